@@ -12,6 +12,8 @@ void PopulationState::validate() const {
 
   // Each back reference is checked in one direction, and counted to prove the other.
   decltype(counts) found{};
+  found[static_cast<std::size_t>(Presence::gone)] =
+      static_cast<std::uint32_t>(all.count_forgotten());
   std::size_t members = 0;
   std::size_t spot_holders = 0;
   for (const PersonId id : all.ids()) {
@@ -19,7 +21,7 @@ void PopulationState::validate() const {
     THRONG_ASSERT(person.presence <= Presence::gone && person.activity <= Activity::steered);
     THRONG_ASSERT(person.body_traits.physique <= Physique::wheelchair);
     THRONG_ASSERT(!person.place() || atlas.city().places.contains(person.place()));
-    THRONG_ASSERT(person.party ? person.party.value < all.party_ids().count
+    THRONG_ASSERT(person.party ? all.has_party(person.party) || person.presence == Presence::gone
                                : person.presence != Presence::outdoors);
     ++found[static_cast<std::size_t>(person.presence)];
     if (person.party && person.presence != Presence::gone) ++members;
@@ -28,7 +30,7 @@ void PopulationState::validate() const {
   for (const PartyId id : all.party_ids()) {
     const Party& party = all.party(id);
     THRONG_ASSERT(!party.leader() || all.contains(party.leader()));
-    THRONG_ASSERT(!party.gathering || party.gathering.value < gatherings.ids().count);
+    THRONG_ASSERT(!party.gathering || gatherings.contains(party.gathering));
     for (const PersonId member : party.members) {
       THRONG_ASSERT(all[member].party == id && all[member].presence != Presence::gone);
       THRONG_ASSERT(party.is_non_flocking(member) != all[member].walk_options.flocks);

@@ -48,6 +48,16 @@ void PresenceCommands::remove_person(PersonId id) {
   state_.arbiter.forget(id);
 }
 
+std::vector<PersonId> PresenceCommands::forget_people_gone_for(Tick ticks) {
+  if (state_.tick < ticks) return {};
+  std::vector<PersonId> forgotten = people_.forget_departed(state_.tick - ticks);
+  for (auto& [building, inhabitants] : state_.inhabitants_by_building) {
+    std::erase_if(inhabitants,
+                  [&](PersonId id) { return std::ranges::binary_search(forgotten, id); });
+  }
+  return forgotten;
+}
+
 void PresenceCommands::commit() {
   people_.commit();
   for (const PersonId id : std::exchange(state_.placed, {})) {

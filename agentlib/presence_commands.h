@@ -20,6 +20,8 @@ class PresenceCommands {
   void request_spawn(PersonId id);
   /// Removes a person from the world permanently.
   void remove_person(PersonId id);
+  /// Frees the people who left at least that long ago, and returns them in order of id.
+  std::vector<PersonId> forget_people_gone_for(Tick ticks);
   /// During set-up, makes the bodies that `place` has added visible to queries.
   void commit();
 

@@ -80,6 +80,10 @@ PartyId WalkCommands::add_party() {
   return people_.add_party();
 }
 
+void WalkCommands::remove_party(PartyId party) {
+  people_.remove_party(party);
+}
+
 void WalkCommands::join(PersonId id, PartyId party) {
   leave_party(id);
   Person& person = people_.edit(id);
@@ -244,6 +248,16 @@ void WalkCommands::release_spot(PersonId id) {
   if (!people_[id].gathering()) return;
   const GatheringId gathering = std::exchange(people_.edit(id).edit_cold().gathering, {});
   assign_spots(state_.gatherings.leave(gathering, id));
+}
+
+void WalkCommands::remove_unused_gatherings(std::vector<GatheringId> in_use) {
+  for (const PartyId id : people_.party_ids()) {
+    if (const GatheringId gathering = people_.party(id).gathering) in_use.push_back(gathering);
+  }
+  std::ranges::sort(in_use);
+  for (const GatheringId id : state_.gatherings.remove_unused(in_use)) {
+    people_.remove_arrival_radius(id);
+  }
 }
 
 // Rather than push through a gathering, a person swaps spots with a neighbour. A swap must reduce

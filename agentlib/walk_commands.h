@@ -13,6 +13,8 @@ class WalkCommands {
   // Parties and walking options.
 
   PartyId add_party();
+  /// The party must be empty. Its id is never used again.
+  void remove_party(PartyId party);
   /// Moves a person to a party. The person stands until the next command.
   void join(PersonId id, PartyId party);
   void set_group(PersonId id, GroupId group);
@@ -48,6 +50,8 @@ class WalkCommands {
   void leave_party(PersonId id);
   /// The people behind in a queue move up.
   void release_spot(PersonId id);
+  /// Frees gatherings that nobody is in or heading for, and that are not in `in_use` either.
+  void remove_unused_gatherings(std::vector<GatheringId> in_use);
 
  protected:
   /// Handles Progress::spot_blocked.

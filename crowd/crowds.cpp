@@ -80,6 +80,7 @@ void Crowds::subscribe_to_mind_events() {
 
 void Crowds::populate() {
   set_up_scenario(run_, order_targets_);
+  collector_.start_counting();
   traffic_.populate();
   handle_traffic_events();
 }
@@ -160,6 +161,7 @@ void Crowds::validate() const {
   membership_.validate();
   executor_.validate();
   incidents_.validate();
+  locomotion_.validate();
   minds_.validate();
   traffic_.validate();
 }

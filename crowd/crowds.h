@@ -2,6 +2,7 @@
 
 #include "agentlib/population.h"
 #include "base/sections.h"
+#include "crowd/garbage_collector.h"
 #include "crowd/mind_files.h"
 #include "crowd/orders/orders.h"
 #include "crowd/plans/mind_locomotion.h"
@@ -34,7 +35,10 @@ class Crowds {
     context_.subscribed_events.insert(events.begin(), events.end());
   }
   /// An invalid order changes nothing, and is reported in the outbox as failed.
-  void execute(const proto::Order& order) { execute_order(order, order_targets_); }
+  void execute(const proto::Order& order) {
+    collector_.count_order();
+    execute_order(order, order_targets_);
+  }
 
   void check(const proto::ReviseMinds& revision) const { check_revision(revision, run_, context_); }
   void execute(const proto::ReviseMinds& revision);
@@ -45,6 +49,8 @@ class Crowds {
   void finish_plans();
   void advance_traffic() { traffic_.advance(); }
   void handle_traffic_events();
+  /// Call between two ticks. Returns the people whom it has freed.
+  std::vector<PersonId> collect_garbage() { return collector_.collect_if_due(); }
 
   Outbox take_outbox() { return std::exchange(context_.outbox, {}); }
 
@@ -63,7 +69,7 @@ class Crowds {
   void restore(StateReader& state);
   /// Call between two ticks.
   void validate() const;
-  THRONG_FIELDS(incidents_, orders_done_, locomotion_);
+  THRONG_FIELDS(incidents_, orders_done_, locomotion_, collector_);
 
  private:
   void subscribe_to_mind_events();
@@ -78,6 +84,7 @@ class Crowds {
   Guidance guidance_{context_, executor_};
   Membership membership_{context_, executor_, guidance_};
   OrderTargets order_targets_{context_, executor_, guidance_, membership_, incidents_};
+  GarbageCollector collector_{order_targets_, locomotion_};
   /// How many of the scenario's scheduled orders have run. They are sorted by time.
   std::uint32_t orders_done_ = 0;
 };

@@ -44,6 +44,16 @@ std::span<const Demon> Arbiter::demons_of(PersonId person) const {
   return bids == bids_.end() ? std::span<const Demon>() : bids->second.demons;
 }
 
+std::vector<Concern> Arbiter::concerns() const {
+  std::vector<Concern> all;
+  for (const auto& [person, bids] : bids_) {
+    for (const Demon& demon : bids.demons) {
+      all.push_back(demon.concern);
+    }
+  }
+  return all;
+}
+
 void Arbiter::validate(std::size_t person_count) const {
   THRONG_ASSERT(std::ranges::all_of(dirty_, [&](PersonId id) { return bids_.contains(id); }));
   for (const auto& [person, bids] : bids_) {

@@ -57,6 +57,9 @@ class Arbiter {
   /// The oldest demon comes first.
   std::span<const Demon> demons_of(PersonId person) const;
 
+  /// The concern of each demon of each person.
+  std::vector<Concern> concerns() const;
+
   /// Every id must be below `person_count`.
   void validate(std::size_t person_count) const;
 

@@ -28,10 +28,14 @@ std::uint32_t index_of(PersonId person, const Gathering& gathering) {
   return static_cast<std::uint32_t>(holder - gathering.holders.begin());
 }
 
-Gathering empty_gathering(const Formation& formation, const FormationSite& site,
+Gathering empty_gathering(const Formation& formation, const FormationSite& site, bool is_transient,
                           std::uint32_t expected = 0) {
   const float radius = site.place ? 0 : arrival_margin;
-  return {.formation = formation, .site = site, .expected = expected, .arrival_radius = radius};
+  return {.formation = formation,
+          .site = site,
+          .expected = expected,
+          .arrival_radius = radius,
+          .is_transient = is_transient};
 }
 
 SpotCell cell_of(Position at) {
@@ -95,10 +99,12 @@ bool Gatherings::Key::operator<(const Key& other) const {
   return bits_of(*this) < bits_of(other);
 }
 
-GatheringId Gatherings::open(const Formation& formation, const FormationSite& site, Vec2 landmark) {
+GatheringId Gatherings::open(const Formation& formation, const FormationSite& site, Vec2 landmark,
+                             bool is_transient) {
   const auto [entry, is_new] =
       by_key_.try_emplace(Key{formation, site.place, site.anchor.level, landmark});
-  if (is_new) changed_.insert(entry->second = all_.add(empty_gathering(formation, site)));
+  if (is_new)
+    changed_.insert(entry->second = all_.add(empty_gathering(formation, site, is_transient)));
   return entry->second;
 }
 
@@ -155,13 +161,31 @@ std::vector<Gatherings::Assignment> Gatherings::leave(GatheringId id, PersonId p
   taken_.erase(cell_of(gathering.position_of(index)));
   gathering.first_free = std::min(gathering.first_free, index);
   if (std::ranges::none_of(holders, &PersonId::operator bool)) {
-    gathering = empty_gathering(gathering.formation, gathering.site, gathering.expected);
+    gathering = empty_gathering(gathering.formation, gathering.site, gathering.is_transient,
+                                gathering.expected);
     changed_.insert(id);
   }
   return moves;
 }
 
+std::vector<GatheringId> Gatherings::remove_unused(std::span<const GatheringId> in_use) {
+  constexpr std::size_t kept = 256;
+  std::vector<GatheringId> unused = all_.ids();
+  std::erase_if(unused, [&](GatheringId id) {
+    return !all_[id].is_transient || std::ranges::binary_search(in_use, id) ||
+           std::ranges::any_of(all_[id].holders, &PersonId::operator bool);
+  });
+  unused.resize(unused.size() - std::min(unused.size(), kept));
+  for (const GatheringId id : unused) {
+    all_.take(id);
+    changed_.erase(id);
+  }
+  std::erase_if(by_key_, [&](const auto& entry) { return !all_.contains(entry.second); });
+  return unused;
+}
+
 void Gatherings::validate() const {
+  all_.validate();
   THRONG_ASSERT(by_key_.size() == all_.size());
   for (const auto& [key, id] : by_key_) {
     const Gathering& gathering = all_[id];

@@ -33,12 +33,14 @@ struct Gathering {
   bool is_complete = false;
   /// The distance from the anchor to the farthest spot outside the place, plus a margin.
   float arrival_radius = 0;
+  /// Whether this is one of countless possible gatherings, rather than of the few that a place has.
+  bool is_transient = false;
 
   bool is_queue() const { return formation.kind == Formation::Kind::queue; }
   Position position_of(std::size_t index) const { return {spots[index], site.anchor.level}; }
 
   THRONG_FIELDS(formation, site, expected, planned_for, spots, holders, first_free, is_complete,
-                arrival_radius);
+                arrival_radius, is_transient);
 };
 
 /// A cell of a grid so fine that it holds at most one spot.
@@ -55,7 +57,8 @@ class Gatherings {
   };
 
   /// Finds the gathering with that formation, place, level and landmark, or else creates it.
-  GatheringId open(const Formation& formation, const FormationSite& site, Vec2 landmark);
+  GatheringId open(const Formation& formation, const FormationSite& site, Vec2 landmark,
+                   bool is_transient = true);
   /// Changes the number of people who are on their way. `people` may be negative.
   void expect(GatheringId id, std::ptrdiff_t people);
 
@@ -67,9 +70,15 @@ class Gatherings {
   /// Frees the person's spot. Returns the new spots of the people who move up in a queue.
   std::vector<Assignment> leave(GatheringId id, PersonId person);
 
+  /// Removes and returns transient gatherings that are empty, and not in the sorted list `in_use`.
+  /// The newest are kept, so that people who come back to a goal line up the same way as before.
+  std::vector<GatheringId> remove_unused(std::span<const GatheringId> in_use);
+
   const Gathering& operator[](GatheringId id) const { return all_[id]; }
 
-  IdRange<GatheringId> ids() const { return all_.ids(); }
+  bool contains(GatheringId id) const { return all_.contains(id); }
+  std::vector<GatheringId> ids() const { return all_.ids(); }
+  std::uint32_t id_count() const { return all_.id_count(); }
   /// The gatherings whose arrival radius may have changed since the last call.
   std::set<GatheringId> take_changed() { return std::exchange(changed_, {}); }
 
@@ -90,7 +99,7 @@ class Gatherings {
     THRONG_FIELDS(formation, place, level, landmark);
   };
 
-  Table<GatheringId, Gathering> all_;
+  SparseTable<GatheringId, Gathering> all_;
   std::map<Key, GatheringId> by_key_;
   /// The occupied spots of all gatherings together, since gatherings can overlap.
   SpotGrid taken_;

@@ -96,7 +96,7 @@ void Bodies::commit(std::span<const Body> arriving) {
   auto count = static_cast<Slot>(size());
   resize_columns(count + arriving.size());
   for (const Body& body : arriving) {
-    if (body.id.value >= slots_.size()) resize_tightly(slots_, body.id.value + 1, no_slot);
+    slots_.put(body.id, count);
     store(count++, body);
   }
   order_by_cell(count);
@@ -177,7 +177,7 @@ void Bodies::apply_order() {
   parallel_for(0, size(), bodies_per_task, [&](Slot first, Slot end) {
     for (Slot slot = first; slot < end; ++slot) {
       keys_[slot] = CellKey::of(position_at(slot));
-      slots_[c.id[slot]] = slot;
+      slots_[id_at(slot)] = slot;
     }
   });
 }

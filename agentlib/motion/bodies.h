@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "agentlib/core/walking_model.h"
-#include "base/id.h"
+#include "base/id_map.h"
 #include "base/position.h"
 #include "base/time.h"
 
@@ -100,19 +100,15 @@ class Bodies {
   Bodies() { resize_columns(0); }
 
   std::size_t size() const { return keys_.size(); }
-  bool contains(PersonId id) const {
-    return id.value < slots_.size() && slots_[id.value] != no_slot;
-  }
-  Slot slot_of(PersonId id) const { return slots_[id.value]; }
+  bool contains(PersonId id) const { return slots_.contains(id); }
+  Slot slot_of(PersonId id) const { return slots_[id]; }
   Vec2 position_at(Slot slot) const { return {columns_.x[slot], columns_.y[slot]}; }
   Vec2 aim_at(Slot slot) const { return {columns_.aim_x[slot], columns_.aim_y[slot]}; }
   PersonId id_at(Slot slot) const { return {columns_.id[slot]}; }
   bool is_standing(Slot slot) const { return columns_.desired_speed[slot] == 0; }
   Body at(Slot slot) const;
   /// Lets a loop that will soon need many bodies overlap its cache misses.
-  [[gnu::always_inline]] void prefetch_slot_of(PersonId id) const {
-    if (id.value < slots_.size()) __builtin_prefetch(&slots_[id.value]);
-  }
+  [[gnu::always_inline]] void prefetch_slot_of(PersonId id) const { slots_.prefetch(id); }
 
   /// The first slot whose key is not less than `key`.
   Slot first_from(std::uint32_t key) const {
@@ -135,9 +131,7 @@ class Bodies {
   /// Overwrites the stored body that has the same id. Both must be in the same cell.
   void replace(const Body& body) { store(slot_of(body.id), body); }
   /// Leaves a slot with no id until the next commit.
-  void remove(PersonId id) {
-    columns_.id[std::exchange(slots_[id.value], no_slot)] = PersonId::none;
-  }
+  void remove(PersonId id) { columns_.id[slots_.take(id)] = PersonId::none; }
   /// Adds the arriving bodies, drops the removed ones, and restores the order by cell.
   void commit(std::span<const Body> arriving = {});
 
@@ -180,8 +174,6 @@ class Bodies {
   std::span<const std::uint32_t> keys() const { return keys_; }
 
  private:
-  static constexpr Slot no_slot = UINT32_MAX;
-
   void resize_columns(std::size_t count);
   void store(Slot slot, const Body& body);
   void order_by_cell(std::size_t count);
@@ -192,7 +184,7 @@ class Bodies {
   std::vector<std::uint32_t> scratch_words_;
   std::vector<Level> scratch_levels_;
   std::vector<std::uint32_t> keys_;
-  std::vector<Slot> slots_;
+  IdMap<PersonId, Slot> slots_;
   /// For each slot, the slot that its body had before the last commit.
   std::vector<Slot> order_;
 };

@@ -6,6 +6,7 @@ namespace throng::agentlib {
 namespace {
 
 constexpr Section people_section{"people"};
+constexpr Section person_count_section{"person count"};
 constexpr Section parties_section{"parties"};
 
 template <class Item, class Key = std::identity>
@@ -17,30 +18,56 @@ std::vector<Item> sorted(std::vector<Item> items, Key key = {}) {
 }  // namespace
 
 PersonId AgentDirectory::add(Person person) {
-  const PersonId id = owners_.add(lead_rank);
+  const PersonId id{id_count_++};
+  owners_.put(id, lead_rank);
   local_.add({id, std::move(person)});
   // The next commit migrates the person to the rank that owns their spot.
   if (is_distributed()) local_.new_people.push_back(id);
   return id;
 }
 
-PartyId AgentDirectory::add_party() {
-  const PartyId id = PartyId::at(local_.parties.size());
-  local_.parties.put(id, {});
-  return id;
+const Person& AgentDirectory::person_elsewhere(PersonId id) const {
+  THRONG_ASSERT(contains(id));
+  return is_remote(id) ? remote_.copy_of(id).person : forgotten_person_;
+}
+
+std::vector<PersonId> AgentDirectory::forget_departed(Tick left_by) {
+  remote_.flush_and_clear();
+  std::vector<PersonId> all;
+  for (const auto& departed : rpc_.call_all<agentlib::forget_departed>(left_by)) {
+    all.insert(all.end(), departed.begin(), departed.end());
+  }
+  for (const PersonId id : all) {
+    ++forgotten_by_rank_[owners_.take(id)];
+  }
+  return sorted(std::move(all));
 }
 
 Party& AgentDirectory::edit(PartyId id) {
-  THRONG_ASSERT(local_.parties.contains(id));
   if (is_distributed()) remote_.mark_changed(id);
   return local_.parties[id];
+}
+
+// The other ranks drop their copies when they next report their load.
+void AgentDirectory::remove_party(PartyId id) {
+  THRONG_ASSERT(local_.parties[id].members.empty());
+  remote_.flush();
+  local_.parties.take(id);
+  local_.split_parties.erase(id);
 }
 
 void AgentDirectory::set_arrival_radius(GatheringId id, const ArrivalRadius& arrival_radius) {
   for (Rank rank = 1; rank < rpc_.size(); ++rank) {
     remote_.updates_for(rank).arrival_radii.emplace_back(id, arrival_radius);
   }
-  local_.set_arrival_radius(id, arrival_radius);
+  local_.arrival_radii.put(id, arrival_radius);
+}
+
+void AgentDirectory::remove_arrival_radius(GatheringId id) {
+  for (Rank rank = 1; rank < rpc_.size(); ++rank) {
+    remote_.updates_for(rank).removed_gatherings.push_back(id);
+  }
+  local_.arrival_radii.erase(id);
 }
 
 void AgentDirectory::set_zones(ObjectId id, std::vector<Zone> zones) {
@@ -53,13 +80,13 @@ void AgentDirectory::set_zones(ObjectId id, std::vector<Zone> zones) {
 }
 
 std::optional<Body> AgentDirectory::body_of(PersonId id) const {
-  if (is_local(id)) return local_.body_of(id);
+  if (!is_remote(id)) return local_.body_of(id);
   const std::optional<NeighbourState>& state = remote_.copy_of(id).neighbour_state;
   return state ? std::optional(state->body) : std::nullopt;
 }
 
 void AgentDirectory::wake(PersonId id) {
-  if (is_local(id)) return local_.wake(id);
+  if (!is_remote(id)) return local_.wake(id);
   if (auto& state = remote_.copy_of(id).neighbour_state) state->body.steer_at = 0;
   remote_.updates_for(owners_[id]).woken.push_back(id);
 }
@@ -224,19 +251,24 @@ WalkerCounts AgentDirectory::count_walkers() const {
 }
 
 std::vector<std::uint64_t> AgentDirectory::count_by_rank() const {
-  std::vector<std::uint64_t> counts(rpc_.total_ranks());
-  std::ranges::transform(ask_all<query::count_walkers>(), counts.begin(), &WalkerCounts::entered);
+  std::vector<std::uint64_t> counts = forgotten_by_rank_;
+  for (auto count = counts.begin(); const WalkerCounts& held : ask_all<query::count_walkers>()) {
+    *count++ += held.entered;
+  }
   return counts;
 }
 
 void AgentDirectory::for_each_record(const std::function<void(const PersonRecord&)>& visit) const {
-  constexpr std::uint32_t batch_size = 8192;
-  for (PersonId first{0}; contains(first); first.value += batch_size) {
-    const auto records = ask_all<query::records>(first, batch_size);
+  constexpr std::ptrdiff_t batch_size = 8192;
+  const std::vector<PersonId> all = ids();
+  for (auto first = all.begin(); first != all.end();) {
+    const std::vector batch(first, first + std::min(batch_size, all.end() - first));
+    const auto records = ask_all<query::records>(batch);
     std::vector<std::size_t> taken(records.size());
-    for (PersonId id = first; id.value < first.value + batch_size && contains(id); ++id.value) {
+    for (const PersonId id : batch) {
       visit(records[owners_[id]].at(taken[owners_[id]]++));
     }
+    first += std::ssize(batch);
   }
 }
 
@@ -245,30 +277,30 @@ void AgentDirectory::validate() const {
     if (fault) throw AssertionFailure("{}", *fault);
   }
   for (const PersonId id : ids()) {
-    THRONG_ASSERT(local_.people.contains(id) == is_local(id));
+    THRONG_ASSERT(local_.people.contains(id) != is_remote(id));
   }
 }
 
 void AgentDirectory::save(StateWriter& state) const {
-  state.write_list<PersonRecord>(people_section, size(),
+  state.write(person_count_section, id_count_);
+  state.write_list<PersonRecord>(people_section, owners_.size(),
                                  [&](const auto& add) { for_each_record(add); });
-  state.write_list<Party>(parties_section, party_ids().count, [&](const auto& add) {
-    for (const PartyId id : party_ids()) {
-      add(party(id));
-    }
-  });
+  state.write(parties_section, local_.parties);
 }
 
 void AgentDirectory::restore(StateReader& state) {
   state.read_list<PersonRecord>(people_section, [&](PersonRecord record) {
     // These cannot wait for `validate`, because the ids and the position size and sort arrays.
-    if (record.id != owners_.add(lead_rank)) throw InputError("stored people are out of order");
+    if (!record.id || contains(record.id)) throw InputError("stored people are out of order");
+    id_count_ = record.id.value + 1;
+    owners_.put(record.id, lead_rank);
     if (record.body && (record.body->id != record.id || !is_in_range(record.body->position / 2)))
       throw InputError("the stored body of {} is not in the city", name_of(record.id));
     local_.add(std::move(record));
   });
-  state.read_list<Party>(parties_section,
-                         [&](Party stored) { edit(add_party()) = std::move(stored); });
+  id_count_ = std::max(id_count_, state.read<std::uint32_t>(person_count_section));
+  forgotten_by_rank_[lead_rank] = count_forgotten();
+  state.read(parties_section, local_.parties);
   commit();
 }
 

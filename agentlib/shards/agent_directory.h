@@ -12,40 +12,61 @@ namespace throng::agentlib {
 /// With several ranks, even a const method can block on a message: reads by id or position when
 /// they miss the RemoteCache, and operations on all ranks always. None is thread-safe.
 ///
-/// A returned reference is valid until a person is added, or the ranks steer, move or commit.
+/// An id stays valid for ever. Once a person who has left is forgotten, they read as a blank person
+/// who is gone, and cannot be edited. A removed party reads as an empty one.
+///
+/// A returned reference is valid until anybody is added or forgotten, or the ranks steer, move or
+/// commit.
 class AgentDirectory {
  public:
   AgentDirectory(const city::Atlas& atlas, Seed seed, const Clips& clips, Ranks* ranks)
-      : local_{atlas, seed, clips}, rpc_(local_, ranks) {}
+      : local_{atlas, seed, clips}, rpc_(local_, ranks), forgotten_by_rank_(rpc_.total_ranks()) {}
 
   /// Whether other ranks are running, in which case prefetching can save messages.
   bool is_distributed() const { return rpc_.size() > 1; }
 
   // Access by id.
 
-  std::size_t size() const { return owners_.size(); }
-  bool contains(PersonId id) const { return owners_.contains(id); }
-  IdRange<PersonId> ids() const { return owners_.ids(); }
+  /// These two cover everybody who was ever added.
+  std::size_t size() const { return id_count_; }
+  bool contains(PersonId id) const { return id.value < id_count_; }
+  /// The people who are not forgotten, in order of id.
+  std::vector<PersonId> ids() const { return owners_.ids(); }
+  std::size_t count_forgotten() const { return id_count_ - owners_.size(); }
   PersonId add(Person person);
   const Person& operator[](PersonId id) const {
-    return is_local(id) ? local_.people[id] : remote_.copy_of(id).person;
+    const Person* local = local_.people.find(id);
+    return local != nullptr ? *local : person_elsewhere(id);
   }
-  Person& edit(PersonId id) { return is_local(id) ? local_.people[id] : remote_.edit(id); }
+  Person& edit(PersonId id) {
+    Person* local = local_.people.find(id);
+    THRONG_ASSERT(local != nullptr || is_remote(id));
+    return local != nullptr ? *local : remote_.edit(id);
+  }
+  /// Frees the people who left the world at that tick or earlier, and returns them in order of id.
+  std::vector<PersonId> forget_departed(Tick left_by);
   /// Fetches remote people in one batch, rather than with one message each.
   void fetch(std::span<const PersonId> ids) const { remote_.fetch(ids); }
 
-  IdRange<PartyId> party_ids() const { return {local_.parties.size()}; }
-  PartyId add_party();
-  const Party& party(PartyId id) const { return local_.parties[id]; }
+  std::vector<PartyId> party_ids() const { return local_.parties.ids(); }
+  bool has_party(PartyId id) const { return local_.parties.contains(id); }
+  PartyId add_party() { return local_.parties.add({}); }
+  const Party& party(PartyId id) const {
+    const Party* found = local_.parties.find(id);
+    return found != nullptr ? *found : removed_party_;
+  }
   Party& edit(PartyId id);
+  /// The party must be empty.
+  void remove_party(PartyId id);
   void set_arrival_radius(GatheringId id, const ArrivalRadius& arrival_radius);
+  void remove_arrival_radius(GatheringId id);
   void set_zones(ObjectId id, std::vector<Zone> zones);
 
   // Bodies. Adding or removing one takes effect at the next commit.
 
   std::optional<Body> body_of(PersonId id) const;
   std::optional<NeighbourState> neighbour_state_of(PersonId id) const {
-    return is_local(id) ? local_.neighbour_state_of(id) : remote_.copy_of(id).neighbour_state;
+    return is_remote(id) ? remote_.copy_of(id).neighbour_state : local_.neighbour_state_of(id);
   }
   /// Makes the person due for a steering update.
   void wake(PersonId id);
@@ -53,7 +74,7 @@ class AgentDirectory {
   /// Replaces the person's body at the next move, if they are still outdoors.
   void carry_body(const Body& body) { carried_[body.id] = body; }
   void remove_body(PersonId id) {
-    (is_local(id) ? local_.leaving : remote_.updates_for(owners_[id]).leaving).push_back(id);
+    (is_remote(id) ? remote_.updates_for(owners_[id]).leaving : local_.leaving).push_back(id);
   }
 
   // Access by position. These consider only bodies near height `z`.
@@ -93,7 +114,7 @@ class AgentDirectory {
   /// Each person who stands in one of the places, paired with that place.
   std::vector<std::pair<PersonId, PlaceId>> occupants_of(const std::vector<PlaceId>& places) const;
   WalkerCounts count_walkers() const;
-  /// Counts only the people who have entered the world.
+  /// Counts the people who have entered the world, including those who have left it again.
   std::vector<std::uint64_t> count_by_rank() const;
   void for_each_record(const std::function<void(const PersonRecord&)>& visit) const;
 
@@ -103,7 +124,11 @@ class AgentDirectory {
   void restore(StateReader& state);
 
  private:
-  bool is_local(PersonId id) const { return owners_[id] == lead_rank; }
+  bool is_remote(PersonId id) const {
+    return is_distributed() && owners_.contains(id) && owners_[id] != lead_rank;
+  }
+  /// For a person who is on another rank, or forgotten.
+  const Person& person_elsewhere(PersonId id) const;
   /// Calls the function on every shard, once it has the lead's changes.
   template <auto Call>
   std::vector<ResultOf<Call>> ask_all(const auto&... arguments) const;
@@ -113,8 +138,12 @@ class AgentDirectory {
   void add_body(const Body& body);
   std::uint64_t finish_commit(std::span<const CommitResult> results);
 
-  /// The rank that owns each person.
-  Table<PersonId, Rank> owners_;
+  const Person forgotten_person_{.presence = Presence::gone};
+  const Party removed_party_{};
+
+  std::uint32_t id_count_ = 0;
+  /// The rank that owns each person who is not forgotten.
+  IdMap<PersonId, Rank> owners_;
   Shard local_;
   /// The position and height of each body that has spawned since the last commit, by cell key.
   std::unordered_multimap<std::uint32_t, std::pair<Vec2, float>> pending_spawns_;
@@ -122,6 +151,8 @@ class AgentDirectory {
   // Messages and cached copies change no person, so queries are const.
   mutable ShardRpc rpc_;
   mutable RemoteCache remote_{local_, rpc_, owners_};
+  /// Those who were forgotten before the run was restored count for the lead.
+  std::vector<std::uint64_t> forgotten_by_rank_;
 };
 
 }  // namespace throng::agentlib

@@ -27,7 +27,8 @@ void RemoteCache::fetch(std::span<const PersonId> ids) {
   if (rpc_.size() == 1) return;
   std::vector<std::vector<PersonId>> parts(rpc_.size());
   for (const PersonId id : ids) {
-    if (owners_[id] != lead_rank && !copies_.contains(id)) parts[owners_[id]].push_back(id);
+    if (owners_.contains(id) && owners_[id] != lead_rank && !copies_.contains(id))
+      parts[owners_[id]].push_back(id);
   }
   query_each_rank<query::copy_people>(rpc_, parts, copies_);
 }
@@ -40,8 +41,7 @@ RemoteAgentCopy& RemoteCache::copy_of(PersonId id) {
   const bool is_sequential =
       id.value >= read_ahead_end_ && id.value < read_ahead_end_ + 2 * read_ahead_length_;
   read_ahead_length_ = is_sequential ? std::min(2 * read_ahead_length_, max_read_ahead) : 1;
-  read_ahead_end_ =
-      std::min(id.value + read_ahead_length_, static_cast<std::uint32_t>(owners_.size()));
+  read_ahead_end_ = id.value + read_ahead_length_;
   std::vector<PersonId> read_ahead_ids;
   for (PersonId next = id; next.value < read_ahead_end_; ++next.value) {
     read_ahead_ids.push_back(next);

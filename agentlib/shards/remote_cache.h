@@ -17,7 +17,7 @@ struct Circle {
 /// Only the lead's main thread may use it, and never during a collective phase.
 class RemoteCache {
  public:
-  RemoteCache(Shard& local, ShardRpc& rpc, const Table<PersonId, Rank>& owners)
+  RemoteCache(Shard& local, ShardRpc& rpc, const IdMap<PersonId, Rank>& owners)
       : local_(local), rpc_(rpc), owners_(owners), updates_(rpc.total_ranks()) {}
 
   // These block unless everything that they need is cached.
@@ -52,7 +52,7 @@ class RemoteCache {
 
   Shard& local_;
   ShardRpc& rpc_;
-  const Table<PersonId, Rank>& owners_;
+  const IdMap<PersonId, Rank>& owners_;
   std::unordered_map<PersonId, RemoteAgentCopy, IdHash> copies_;
   std::unordered_map<std::uint32_t, std::vector<NeighbourState>> blocks_;
   std::vector<PersonId> changed_people_;

@@ -37,17 +37,13 @@ void Shard::apply_steering(Slot slot, const Steering& steering, Tick tick) {
   }
 }
 
-void Shard::set_arrival_radius(GatheringId id, const ArrivalRadius& arrival_radius) {
-  if (!arrival_radii.contains(id)) arrival_radii.resize(id.value + 1);
-  arrival_radii[id] = arrival_radius;
-}
-
 void Shard::track_party(PartyId party) {
   if (ranks != nullptr && (parties[party].leader() || can_flock(parties[party])))
     split_parties.insert(party);
 }
 
 void Shard::validate() const {
+  parties.validate();
   bodies.validate();
   zones.validate();
   for (Slot slot = 0; slot < bodies.size(); ++slot) {

@@ -28,7 +28,7 @@ struct Shard {
   PersonTable people;
   /// Holds at least the parties of the rank's own people. The lead's shard holds every party.
   PartyTable parties;
-  Table<GatheringId, ArrivalRadius> arrival_radii;
+  SparseTable<GatheringId, ArrivalRadius> arrival_radii;
   Zones zones;
   Bodies bodies;
   RightOfWay right_of_way;
@@ -74,7 +74,6 @@ struct Shard {
     if (bodies.contains(id)) bodies.columns().steer_at[bodies.slot_of(id)] = 0;
   }
   void apply_steering(Slot slot, const Steering& steering, Tick tick);
-  void set_arrival_radius(GatheringId id, const ArrivalRadius& arrival_radius);
   /// Call this after a party has changed, so that its remote members and leader are fetched.
   void track_party(PartyId party);
   void validate() const;

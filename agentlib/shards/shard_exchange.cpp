@@ -218,14 +218,13 @@ void fetch_remote_companions(Shard& shard) {
 
 void forget_unused_parties(Shard& shard) {
   if (shard.ranks == nullptr || shard.ranks->own() == lead_rank) return;
-  std::vector<bool> is_used;
+  std::vector<PartyId> used;
   for (const PersonId id : shard.people.ids()) {
-    const PartyId party = shard.people[id].party;
-    if (party.value >= is_used.size()) is_used.resize(party.value + 1);
-    is_used[party.value] = true;
+    used.push_back(shard.people[id].party);
   }
+  sort_unique(used);
   for (const PartyId id : shard.parties.ids()) {
-    if (id.value < is_used.size() && is_used[id.value]) continue;
+    if (std::ranges::binary_search(used, id)) continue;
     shard.parties.take(id);
     shard.split_parties.erase(id);
   }

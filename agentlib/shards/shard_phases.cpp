@@ -227,7 +227,10 @@ void apply_updates(Shard& shard, const ShardUpdates& updates) {
     shard.track_party(id);
   }
   for (const auto& [id, arrival_radius] : updates.arrival_radii) {
-    shard.set_arrival_radius(id, arrival_radius);
+    shard.arrival_radii.put(id, arrival_radius);
+  }
+  for (const GatheringId id : updates.removed_gatherings) {
+    shard.arrival_radii.erase(id);
   }
   for (const auto& [id, zones] : updates.zones) {
     shard.zones.set(id, zones);
@@ -242,6 +245,18 @@ void apply_updates(Shard& shard, const ShardUpdates& updates) {
 void apply_city_change(Shard& shard, const city::Change& change) {
   if (shard.own_atlas != nullptr) shard.own_atlas->apply(change);
   std::ranges::fill(shard.bodies.columns().wall_clearance, 0.0F);
+}
+
+std::vector<PersonId> forget_departed(Shard& shard, Tick left_by) {
+  std::vector<PersonId> departed;
+  for (const PersonId id : shard.people.ids()) {
+    // Leaving halts a person, which is the last thing to set `progress_at`.
+    const Person& person = shard.people[id];
+    if (person.presence != Presence::gone || person.progress_at > left_by) continue;
+    shard.people.take(id);
+    departed.push_back(id);
+  }
+  return departed;
 }
 
 RankLoad report_load(Shard& shard) {

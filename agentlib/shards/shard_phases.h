@@ -12,12 +12,14 @@ struct ShardUpdates {
   std::vector<std::pair<PersonId, Person>> people;
   std::vector<std::pair<PartyId, Party>> parties;
   std::vector<std::pair<GatheringId, ArrivalRadius>> arrival_radii;
+  std::vector<GatheringId> removed_gatherings;
   std::vector<std::pair<ObjectId, std::vector<Zone>>> zones;
   std::vector<PersonId> woken;
   std::vector<PersonId> leaving;
   std::vector<Body> arriving;
 
-  THRONG_FIELDS(people, parties, arrival_radii, zones, woken, leaving, arriving);
+  THRONG_FIELDS(people, parties, arrival_radii, removed_gatherings, zones, woken, leaving,
+                arriving);
   bool empty() const {
     return std::apply([](const auto&... lists) { return (lists.empty() && ...); }, fields(*this));
   }
@@ -42,6 +44,9 @@ CommitResult commit_shard(Shard& shard, const std::optional<Partition>& partitio
 
 void apply_updates(Shard& shard, const ShardUpdates& updates);
 void apply_city_change(Shard& shard, const city::Change& change);
+
+/// Frees and returns the people who left the world at `left_by` or earlier.
+std::vector<PersonId> forget_departed(Shard& shard, Tick left_by);
 /// Also restarts the clock of busy time, and drops the parties that the rank no longer needs.
 RankLoad report_load(Shard& shard);
 

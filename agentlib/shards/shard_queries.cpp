@@ -58,9 +58,9 @@ std::vector<std::vector<NeighbourState>> bodies_in_blocks(
   return found;
 }
 
-std::vector<PersonRecord> records(const Shard& shard, PersonId first, std::uint32_t count) {
+std::vector<PersonRecord> records(const Shard& shard, const std::vector<PersonId>& ids) {
   std::vector<PersonRecord> found;
-  for (PersonId id = first; id.value < first.value + count; ++id.value) {
+  for (const PersonId id : ids) {
     if (shard.people.contains(id))
       found.push_back({id, shard.people[id], shard.body_of(id), shard.right_of_way.state_of(id)});
   }

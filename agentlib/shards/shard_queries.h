@@ -36,7 +36,7 @@ struct DensitySample {
 };
 
 struct WalkerCounts {
-  /// The people who have entered the world, including those who have left it again.
+  /// The people who have entered the world, including those who have left but are not forgotten.
   std::uint32_t entered = 0;
   /// The people who are on their way somewhere.
   std::uint32_t walking = 0;
@@ -55,8 +55,8 @@ std::vector<RemoteAgentCopy> copy_people(const Shard& shard, const std::vector<P
 /// A block is identified by its first cell key.
 std::vector<std::vector<NeighbourState>> bodies_in_blocks(const Shard& shard,
                                                           const std::vector<std::uint32_t>& blocks);
-/// Covers `count` ids from `first`.
-std::vector<PersonRecord> records(const Shard& shard, PersonId first, std::uint32_t count);
+/// Skips the ids of other ranks' people.
+std::vector<PersonRecord> records(const Shard& shard, const std::vector<PersonId>& ids);
 std::vector<PersonId> present_within(const Shard& shard, std::optional<Vec2> centre, float radius);
 std::vector<PersonId> blocked_by(const Shard& shard, const city::CityEdit& city_edit);
 std::vector<city::Jam> jams(const Shard& shard);

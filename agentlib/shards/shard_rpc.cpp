@@ -11,7 +11,7 @@ struct RankInit {
   city::Overlay overlay;
   Seed seed = 0;
   Clips clips;
-  Table<GatheringId, ArrivalRadius> arrival_radii;
+  std::vector<std::pair<GatheringId, ArrivalRadius>> arrival_radii;
   Table<ObjectId, std::vector<Zone>> zones;
 
   THRONG_FIELDS(packed_city, overlay, seed, clips, arrival_radii, zones);
@@ -44,9 +44,13 @@ ShardRpc::~ShardRpc() {
 }
 
 void ShardRpc::start_ranks() {
+  std::vector<std::pair<GatheringId, ArrivalRadius>> arrival_radii;
+  for (const GatheringId id : local_.arrival_radii.ids()) {
+    arrival_radii.emplace_back(id, local_.arrival_radii[id]);
+  }
   const std::string init =
       to_bytes(RankInit{city::pack_city(local_.atlas.city()), local_.atlas.overlay(), local_.seed,
-                        local_.clips, local_.arrival_radii, local_.zones.by_object()});
+                        local_.clips, std::move(arrival_radii), local_.zones.by_object()});
   for (; size_ < ranks_->count(); ++size_) {
     ranks_->send(size_, init);
   }
@@ -61,7 +65,7 @@ void serve_lead_rank(Ranks& ranks) {
   atlas.set_overlay(std::move(init.overlay));
   Shard shard{
       .atlas = atlas, .seed = init.seed, .clips = init.clips, .ranks = &ranks, .own_atlas = &atlas};
-  shard.arrival_radii = std::move(init.arrival_radii);
+  apply_updates(shard, {.arrival_radii = std::move(init.arrival_radii)});
   for (const ObjectId id : init.zones.ids()) {
     shard.zones.set(id, std::move(init.zones[id]));
   }

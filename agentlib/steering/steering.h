@@ -24,7 +24,7 @@ struct SteeringContext {
   /// The companions and leaders who are not in `bodies`.
   const std::map<PersonId, Body>& remote_bodies;
   const PartyTable& parties;
-  const Table<GatheringId, ArrivalRadius>& arrival_radii;
+  const SparseTable<GatheringId, ArrivalRadius>& arrival_radii;
   const Zones& zones;
   const Clips& clips;
   Seed seed = 0;

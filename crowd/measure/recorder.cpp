@@ -34,9 +34,9 @@ void Recorder::record(const proto::FrameSource& world, const Roster& roster) {
 
   proto::RecordingEntry entry;
   entry.set_tick(world.tick());
-  for (; groups_named_ < roster.groups().size(); ++groups_named_) {
+  for (; groups_named_ < roster.groups().id_count(); ++groups_named_) {
     const GroupId id = GroupId::at(groups_named_);
-    const std::string name = roster.name_of(id);
+    const std::string name = roster.groups().contains(id) ? roster.name_of(id) : "";
     if (name.empty()) continue;
     proto::RecordingEntry::GroupName& group = *entry.add_new_groups();
     group.set_group(id.value);

@@ -110,8 +110,8 @@ void RunStatistics::sample(Tick period) {
                            std::tie(cell.peak_spot.x, cell.peak_spot.y, cell.peak_level)))
       std::tie(cell.peak, cell.peak_at, cell.peak_spot, cell.peak_level) =
           std::tie(seen.people_in_cell, now, seen.position, seen.level);
-    if (speed < min_walking_speed && seen.id.value < seconds_waited_.size()) {
-      std::uint16_t& waited = seconds_waited_[seen.id.value];
+    if (speed < min_walking_speed && trips_.contains(seen.id)) {
+      std::uint16_t& waited = trips_[seen.id].seconds_waited;
       waited = static_cast<std::uint16_t>(std::min<unsigned>(waited + seconds, UINT16_MAX));
     }
   }
@@ -125,20 +125,20 @@ void RunStatistics::record_trips(const Outbox& outbox, Tick now) {
     exit.set_name(name);
     exit.add_ticks(now);
   }
-  if (outbox.departed.empty() && outbox.arrived.empty()) return;
-  trip_start_.resize(population_.people().size(), never);
-  seconds_waited_.resize(trip_start_.size());
   for (const PersonId person : outbox.departed) {
-    trip_start_[person.value] = now;
-    seconds_waited_[person.value] = 0;
+    trips_.put(person, {now});
   }
   for (const PersonId person : outbox.arrived) {
-    if (const Tick start = std::exchange(trip_start_[person.value], never); start != never) {
-      const Tick seconds = (now - start + ticks_per_second / 2) / ticks_per_second;
-      ++trip_times_[seconds];
-      ++waits_[std::min<Tick>(seconds_waited_[person.value], seconds)];
-    }
+    if (!trips_.contains(person)) continue;
+    const Trip trip = trips_.take(person);
+    const Tick seconds = (now - trip.start + ticks_per_second / 2) / ticks_per_second;
+    ++trip_times_[seconds];
+    ++waits_[std::min<Tick>(trip.seconds_waited, seconds)];
   }
+}
+
+void RunStatistics::forget(std::span<const PersonId> people) {
+  std::ranges::for_each(people, [&](PersonId person) { trips_.erase(person); });
 }
 
 proto::Measures RunStatistics::measures() const {
@@ -164,6 +164,7 @@ proto::Measures RunStatistics::measures() const {
 
 void RunStatistics::restore(StateReader& state, proto::Measures measures) {
   state.read(section, *this);
+  trips_.validate();
   trip_times_ = histogram_from_wire(measures.trip_times());
   waits_ = histogram_from_wire(measures.waits());
   for (const proto::Measures::Grid::Cell& wire : measures.grid().cells()) {

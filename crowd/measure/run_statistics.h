@@ -7,8 +7,8 @@
 
 namespace throng::crowd {
 
-/// Collects the figures for a run's report, in memory that grows only with the number of people.
-/// All sums are integers, so they do not depend on threads or ranks.
+/// Collects the figures for a run's report. All sums are integers, so they do not depend on threads
+/// or ranks.
 class RunStatistics {
  public:
   RunStatistics(const city::City& city, const agentlib::PopulationView& population,
@@ -18,11 +18,14 @@ class RunStatistics {
   void update();
   void record_trips(const Outbox& outbox, Tick now);
 
+  /// Drops the unfinished trips of people who have left.
+  void forget(std::span<const PersonId> people);
+
   proto::Measures measures() const;
   /// Saves only what `measures` leaves out: the trips that are under way.
   void save(StateWriter& state) const { state.write(section, *this); }
   void restore(StateReader& state, proto::Measures measures);
-  THRONG_FIELDS(trip_start_, seconds_waited_);
+  THRONG_FIELDS(trips_);
 
  private:
   static constexpr Section section{.name = "statistics", .is_hashed = false};
@@ -36,6 +39,13 @@ class RunStatistics {
     Level peak_level = ground_level;
     std::uint8_t peak = 0;
   };
+  struct Trip {
+    Tick start = 0;
+    std::uint16_t seconds_waited = 0;
+
+    THRONG_FIELDS(start, seconds_waited);
+  };
+
   using Histogram = std::map<std::uint32_t, std::uint64_t>;
 
   proto::Measures::Row row() const;
@@ -49,9 +59,8 @@ class RunStatistics {
   Vec2 corner_;
   std::vector<Cell> cells_;
   Histogram trip_times_, waits_;
-  /// For each person, the tick at which the trip began and the seconds spent standing since.
-  std::vector<Tick> trip_start_;
-  std::vector<std::uint16_t> seconds_waited_;
+  /// The trips that are under way.
+  SparseTable<PersonId, Trip> trips_;
 };
 
 }  // namespace throng::crowd

@@ -132,7 +132,7 @@ struct BehaviourSettings {
   std::optional<mind::BlueprintId> mind;
   std::optional<Tick> think_every;
   std::optional<agentlib::Schedule> schedule;
-  /// Applied to each new mind, after the inherited adjustments.
+  /// Applied to each new mind, after the inherited adjustments. None is relative.
   std::vector<mind::Adjustment> attributes;
 
   /// Copies every value that `newer` sets.
@@ -151,7 +151,12 @@ struct BehaviourSettings {
     take(mind, newer.mind);
     take(think_every, newer.think_every);
     take(schedule, newer.schedule);
-    attributes.insert(attributes.end(), newer.attributes.begin(), newer.attributes.end());
+    for (const mind::Adjustment& change : newer.attributes) {
+      std::erase_if(attributes, [&](const mind::Adjustment& older) {
+        return older.attribute == change.attribute && older.aspect == change.aspect;
+      });
+      attributes.push_back(change);
+    }
     for (const auto& [event, reaction] : newer.reactions) {
       reactions[event] = reaction;
     }

@@ -6,10 +6,18 @@
 #include "base/text.h"
 
 namespace throng::crowd {
+namespace {
+
+/// Returns the crowd's entry for a numbered group, or null if there is none.
+auto* numbered_entry(auto& crowd, std::uint32_t number) {
+  const auto entry = std::ranges::lower_bound(crowd.numbered, std::pair(number, GroupId{0}));
+  return entry != crowd.numbered.end() && entry->first == number ? &entry->second : nullptr;
+}
+
+}  // namespace
 
 GroupId Roster::add_group(const std::string& name, CrowdId crowd) {
-  if (!name.empty() && find_group(name))
-    throw InputError("there is a group named {} already", name);
+  if (!name.empty() && is_taken(name)) throw InputError("there is a group named {} already", name);
   const GroupId id = groups_.add({.crowd = crowd});
   if (!name.empty()) rename(id, name);
   if (crowd) crowds_[crowd].groups.push_back(id);
@@ -17,9 +25,9 @@ GroupId Roster::add_group(const std::string& name, CrowdId crowd) {
 }
 
 void Roster::rename(GroupId id, const std::string& name) {
-  if (find_group(name)) throw InputError("there is a group named {} already", name);
+  if (is_taken(name)) throw InputError("there is a group named {} already", name);
   Group& group = groups_[id];
-  if (group.number > 0) crowds_[group.crowd].numbered[std::exchange(group.number, 0) - 1] = {};
+  if (group.number > 0) *numbered_entry(crowds_[group.crowd], std::exchange(group.number, 0)) = {};
   by_name_.erase(fold(std::exchange(names_[id], name)));
   by_name_.emplace(fold(name), id);
 }
@@ -27,12 +35,72 @@ void Roster::rename(GroupId id, const std::string& name) {
 GroupId Roster::add_group_of(std::size_t members, CrowdId crowd) {
   const GroupId id = add_group("", crowd);
   if (members <= 1) return id;
-  std::vector<GroupId>& numbered = crowds_[crowd].numbered;
-  while (find_group(numbered_name(crowd, numbered.size() + 1))) {
-    numbered.emplace_back();
+  std::uint32_t& number = crowds_[crowd].last_number;
+  while (by_name_.contains(fold(numbered_name(crowd, ++number)))) {
+    crowds_[crowd].numbered.emplace_back(number, GroupId());
   }
-  numbered.push_back(id);
-  groups_[id].number = static_cast<std::uint32_t>(numbered.size());
+  crowds_[crowd].numbered.emplace_back(number, id);
+  groups_[id].number = number;
+  return id;
+}
+
+void Roster::discard_unfilled_groups(GroupId first) {
+  std::vector<GroupId> unfilled;
+  for (GroupId id = first; id.value < groups_.id_count(); ++id.value) {
+    if (groups_[id].members.empty()) unfilled.push_back(id);
+  }
+  remove_groups(unfilled, false);
+}
+
+void Roster::remove_empty_groups(std::span<const GroupId> needed) {
+  std::vector<GroupId> unneeded;
+  for (const GroupId id : groups_.ids()) {
+    Group& group = groups_[id];
+    if (!group.members.empty()) continue;
+    if (!std::ranges::binary_search(needed, id)) {
+      unneeded.push_back(id);
+      continue;
+    }
+    group.routine_run = group.order_run = {};
+    group.is_guided = false;
+    // The groups between this one and its successor may be about to go.
+    if (group.merged_into) group.merged_into = successor_of(id);
+  }
+  remove_groups(unneeded, true);
+}
+
+void Roster::remove_groups(std::span<const GroupId> ids, bool keeps_names) {
+  constexpr std::size_t max_former_names = 1000;
+  if (ids.empty()) return;
+  for (const GroupId id : ids) {
+    groups_.take(id);
+    group_settings_.erase(id);
+    const auto name = names_.extract(id);
+    if (name) by_name_.erase(fold(name.mapped()));
+    if (name && keeps_names) by_name_[fold(former_names_.emplace_back(name.mapped()))] = {};
+  }
+  for (; former_names_.size() > max_former_names; former_names_.pop_front()) {
+    by_name_.erase(fold(former_names_.front()));
+  }
+  const auto is_removed = [&](GroupId id) { return id && !groups_.contains(id); };
+  for (Crowd& crowd : crowds_) {
+    std::erase_if(crowd.groups, is_removed);
+    std::erase_if(crowd.numbered, [&](const auto& entry) { return is_removed(entry.second); });
+  }
+}
+
+void Roster::forget(std::span<const PersonId> people) {
+  for (const PersonId id : people) {
+    person_settings_.erase(id);
+    sorts_.erase(id);
+  }
+}
+
+GroupId Roster::successor_of(GroupId id) const {
+  for (std::size_t merges = 0; groups_.contains(id) && groups_[id].merged_into; ++merges) {
+    THRONG_ASSERT(merges < groups_.size());
+    id = groups_[id].merged_into;
+  }
   return id;
 }
 
@@ -42,19 +110,35 @@ std::string Roster::name_of(GroupId id) const {
   return given == names_.end() ? "" : given->second;
 }
 
+std::pair<CrowdId, std::uint32_t> Roster::parse_numbered(const std::string& name) const {
+  std::uint32_t number = 0;
+  const std::size_t digits = name.find_last_not_of("0123456789") + 1;
+  std::from_chars(name.data() + digits, name.data() + name.size(), number);
+  for (const CrowdId crowd : crowds_.ids()) {
+    if (number > 0 && number <= crowds_[crowd].last_number &&
+        fold(numbered_name(crowd, number)) == name)
+      return {crowd, number};
+  }
+  return {};
+}
+
 GroupId Roster::find_group(const std::string& name) const {
   const std::string wanted = fold(name);
   if (const auto given = by_name_.find(wanted); given != by_name_.end()) return given->second;
-  std::size_t number = 0;
-  const std::size_t digits = wanted.find_last_not_of("0123456789") + 1;
-  std::from_chars(wanted.data() + digits, wanted.data() + wanted.size(), number);
-  for (const CrowdId crowd : crowds_.ids()) {
-    const std::vector<GroupId>& numbered = crowds_[crowd].numbered;
-    if (number > 0 && number <= numbered.size() && numbered[number - 1] &&
-        fold(numbered_name(crowd, number)) == wanted)
-      return numbered[number - 1];
+  const auto [crowd, number] = parse_numbered(wanted);
+  const GroupId* entry = crowd ? numbered_entry(crowds_[crowd], number) : nullptr;
+  return entry != nullptr ? *entry : GroupId();
+}
+
+std::string Roster::former_name(const std::string& name) const {
+  const std::string wanted = fold(name);
+  if (const auto given = by_name_.find(wanted); given != by_name_.end()) {
+    const auto is_wanted = [&](const std::string& former) { return fold(former) == wanted; };
+    return given->second ? "" : *std::ranges::find_if(former_names_, is_wanted);
   }
-  return {};
+  const auto [crowd, number] = parse_numbered(wanted);
+  const bool is_removed = crowd && numbered_entry(crowds_[crowd], number) == nullptr;
+  return is_removed ? numbered_name(crowd, number) : "";
 }
 
 CrowdId Roster::find_crowd(const std::string& name) const {
@@ -65,11 +149,12 @@ CrowdId Roster::find_crowd(const std::string& name) const {
 }
 
 std::string Roster::hint_for_group(const std::string& name) const {
-  constexpr std::size_t max_candidates = 10'000;
+  constexpr std::ptrdiff_t max_candidates = 10'000;
   if (find_crowd(name)) return fmt::format("; did you mean \"crowd {}\"?", name);
   NearMatch match(name);
-  for (std::size_t back = 1; back <= std::min(max_candidates, groups_.size()); ++back) {
-    const std::string other = name_of(GroupId::at(groups_.size() - back));
+  const std::vector<GroupId> all = groups_.ids();
+  for (const GroupId id : all | std::views::reverse | std::views::take(max_candidates)) {
+    const std::string other = name_of(id);
     if (!other.empty()) match.consider(other);
   }
   return match.hint();
@@ -132,25 +217,36 @@ void Roster::restore(StateReader& state) {
   for (const auto& [id, name] : names_) {
     by_name_.emplace(fold(name), id);
   }
+  for (const std::string& name : former_names_) {
+    by_name_.emplace(fold(name), GroupId());
+  }
 }
 
 void Roster::validate(const agentlib::AgentDirectory& people) const {
+  groups_.validate();
   for (const CrowdId crowd : crowds_.ids()) {
+    THRONG_ASSERT(std::ranges::is_sorted(crowds_[crowd].numbered));
+    for (const auto& [number, id] : crowds_[crowd].numbered) {
+      THRONG_ASSERT(number <= crowds_[crowd].last_number && (!id || groups_[id].number == number));
+    }
     const auto is_in_crowd = [&](GroupId id) { return groups_[id].crowd == crowd; };
     THRONG_ASSERT(std::ranges::all_of(crowds_[crowd].groups, is_in_crowd));
   }
   for (const GroupId id : groups_.ids()) {
     const Group& group = groups_[id];
     THRONG_ASSERT(!group.crowd || crowds_.contains(group.crowd));
-    THRONG_ASSERT(!group.merged_into || groups_.contains(group.merged_into));
-    THRONG_ASSERT(group.number == 0 || (group.number <= crowds_[group.crowd].numbered.size() &&
-                                        crowds_[group.crowd].numbered[group.number - 1] == id));
+    THRONG_ASSERT(!group.merged_into ||
+                  (group.merged_into.value < groups_.id_count() && group.members.empty()));
+    if (group.number > 0) {
+      const GroupId* entry = numbered_entry(crowds_[group.crowd], group.number);
+      THRONG_ASSERT(entry != nullptr && *entry == id);
+    }
     for (const PersonId member : group.members) {
       // Reading the people of other ranks would take a message each.
       THRONG_ASSERT(people.is_distributed() ? people.contains(member) : people[member].group == id);
     }
   }
-  THRONG_ASSERT(by_name_.size() == names_.size());
+  THRONG_ASSERT(by_name_.size() == names_.size() + former_names_.size());
   for (const auto& [id, name] : names_) {
     THRONG_ASSERT(groups_[id].number == 0 && find_group(name) == id);
   }

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <deque>
 #include <set>
 #include <unordered_map>
 
 #include "agentlib/shards/agent_directory.h"
-#include "base/large_table.h"
 #include "base/sections.h"
+#include "base/sparse_table.h"
 #include "crowd/model/behaviour_settings.h"
 
 namespace throng::crowd {
@@ -38,11 +39,13 @@ struct Crowd {
   /// While the whole crowd is guided, the order that new groups receive.
   std::optional<Plan> guidance;
   std::vector<GroupId> groups;
-  /// The groups named `friends-1`, `friends-2` and so on. An unused number has an invalid id.
-  std::vector<GroupId> numbered;
+  /// The groups named `friends-1`, `friends-2` and so on, in order of number. A group that was
+  /// renamed has an invalid id, and one that was removed has no entry.
+  std::vector<std::pair<std::uint32_t, GroupId>> numbered;
+  std::uint32_t last_number = 0;
 
   /// `source` is left out: moving a scenario must not change a run's hash.
-  THRONG_FIELDS(name, spawn_spec, settings, guidance, groups, numbered);
+  THRONG_FIELDS(name, spawn_spec, settings, guidance, groups, numbered, last_number);
 };
 
 struct Group {
@@ -84,6 +87,16 @@ class Roster {
   void rename(GroupId id, const std::string& name);
   /// A group of two or more gets the next free name of `friends-1`, `friends-2` and so on.
   GroupId add_group_of(std::size_t members, CrowdId crowd);
+  /// Undoes adding the groups from `first` on that have got no members, and frees their names.
+  void discard_unfilled_groups(GroupId first);
+  /// Removes the empty groups that are not in the sorted list `needed`. Those that are lose their
+  /// plan runs, since nobody can join an empty group.
+  void remove_empty_groups(std::span<const GroupId> needed);
+  /// Drops the settings and sorts of people who have left.
+  void forget(std::span<const PersonId> people);
+  /// Follows merges to the group that has this one's members now. It may have been removed.
+  GroupId successor_of(GroupId id) const;
+
   /// Empty for an unnamed group, such as a person who was spawned alone.
   std::string name_of(GroupId id) const;
   /// A sort is a label that rules can test.
@@ -96,11 +109,16 @@ class Roster {
 
   Table<CrowdId, Crowd>& crowds() { return crowds_; }
   const Table<CrowdId, Crowd>& crowds() const { return crowds_; }
-  LargeTable<GroupId, Group>& groups() { return groups_; }
-  const LargeTable<GroupId, Group>& groups() const { return groups_; }
+  SparseTable<GroupId, Group>& groups() { return groups_; }
+  const SparseTable<GroupId, Group>& groups() const { return groups_; }
   /// These two return an invalid id for an unknown name.
   GroupId find_group(const std::string& name) const;
   CrowdId find_crowd(const std::string& name) const;
+  /// The spelling of the name if a removed group had it, or else an empty string.
+  std::string former_name(const std::string& name) const;
+  bool is_taken(const std::string& name) const {
+    return find_group(name) || !former_name(name).empty();
+  }
   std::string hint_for_group(const std::string& name) const;
   /// The subject's non-empty groups. For a person, that is the person's group.
   std::vector<GroupId> groups_of(const Subject& subject) const;
@@ -133,7 +151,7 @@ class Roster {
   void save(StateWriter& state) const { state.write(section, *this); }
   void restore(StateReader& state);
   void validate(const agentlib::AgentDirectory& people) const;
-  THRONG_FIELDS(crowds_, groups_, group_settings_, person_settings_, sorts_, names_);
+  THRONG_FIELDS(crowds_, groups_, group_settings_, person_settings_, sorts_, names_, former_names_);
 
  private:
   static constexpr Section section{"roster"};
@@ -142,13 +160,19 @@ class Roster {
     return fmt::format("{}-{}", crowds_[crowd].name, number);
   }
 
+  /// The crowd and the number of a case-folded name like `friends-2`, if that number has been used.
+  std::pair<CrowdId, std::uint32_t> parse_numbered(const std::string& name) const;
+  void remove_groups(std::span<const GroupId> ids, bool keeps_names);
+
   Table<CrowdId, Crowd> crowds_;
-  LargeTable<GroupId, Group> groups_;
+  SparseTable<GroupId, Group> groups_;
   std::map<GroupId, BehaviourSettings> group_settings_;
   std::map<PersonId, BehaviourSettings> person_settings_;
   std::map<PersonId, std::string> sorts_;
-  /// The explicit names of groups, and the reverse index by case-folded name.
+  /// The explicit names of groups, and those of the most recently removed groups.
   std::map<GroupId, std::string> names_;
+  std::deque<std::string> former_names_;
+  /// Indexes both by case-folded name. A former name has an invalid id.
   std::unordered_map<std::string, GroupId> by_name_;
 };
 

@@ -39,11 +39,11 @@ bool OrderReader::is_promised(const std::string& name) const {
 GroupId OrderReader::group(const std::string& name) const {
   const GroupId id = context.roster.find_group(name);
   if (!id && is_promised(name)) return {};
-  if (!id)
+  if (id && !context.roster.groups()[id].members.empty()) return id;
+  if (!context.roster.is_taken(name))
     throw InputError("there is no group named {}{}", name, context.roster.hint_for_group(name));
-  if (context.roster.groups()[id].members.empty())
-    throw InputError("group {} has nobody left", context.roster.name_of(id));
-  return id;
+  throw InputError("group {} has nobody left",
+                   id ? context.roster.name_of(id) : context.roster.former_name(name));
 }
 
 Subject OrderReader::subject(const Who& who) const {
@@ -51,7 +51,7 @@ Subject OrderReader::subject(const Who& who) const {
   switch (who.who_case()) {
     case Who::kGroup: return {.group = group(who.group())};
     case Who::kName:
-      if (!roster.find_group(who.name()) && roster.find_crowd(who.name()))
+      if (!roster.is_taken(who.name()) && roster.find_crowd(who.name()))
         return {roster.find_crowd(who.name())};
       return {.group = group(who.name())};
     case Who::kCrowd: {

@@ -1,6 +1,7 @@
 #include "crowd/orders/orders.h"
 
 #include "base/text.h"
+#include "crowd/population/capacity.h"
 #include "proto/limits.h"
 
 namespace throng::crowd {
@@ -10,7 +11,7 @@ using proto::Order;
 
 void check_new_name(const std::string& name, const OrderReader& read) {
   if (trim(name).empty()) throw InputError("a group needs a name");
-  if (read.context.roster.find_group(name) || read.is_promised(name))
+  if (read.context.roster.is_taken(name) || read.is_promised(name))
     throw InputError("there is a group named {} already", name);
 }
 
@@ -33,6 +34,9 @@ void check_create_or_add(const Order& order, const OrderReader& read) {
     throw InputError("people can only be added to a group or a crowd");
   } else if (const Subject joined = read.subject(who); joined.crowd) {
     if (size == 0) throw InputError("at least one person must be added");
+    require_unused_ids(size, read.context);
+    require_room(size, read.context.roster.crowds()[joined.crowd].spawn_spec,
+                 read.place(intake.place()), intake.over(), read.context.atlas.city());
     size = 1;
   } else if (joined.group) {
     size += read.context.roster.groups()[joined.group].members.size();
@@ -41,8 +45,7 @@ void check_create_or_add(const Order& order, const OrderReader& read) {
     throw InputError("a group has 1 to {} people", proto::max_group_size);
   if (intake.over() > 0 && (order.has_create() || !read.subject(who).crowd))
     throw InputError("only a crowd can take people in over time");
-  if (read.context.population.people().size() + intake.people() > proto::max_people)
-    throw InputError("a run can have at most {} people", proto::max_people);
+  require_unused_ids(intake.people(), read.context);
 }
 
 void check_split_or_merge(const Order& order, const OrderReader& read) {
@@ -186,11 +189,13 @@ void check_order(const Order& order, const OrderReader& read) {
 
 void execute_order(const Order& order, const OrderTargets& targets) {
   CrowdContext& context = targets.context;
+  const GroupId first_new_group{context.roster.groups().id_count()};
   try {
     const OrderReader read{context, {.skips_name_checks = true}};
     check_order(order, read);
     apply_order(order, read, targets);
   } catch (const InputError& error) {
+    context.roster.discard_unfilled_groups(first_new_group);
     const std::string goal = order.go().goals().empty() ? "" : order.go().goals(0).at().place();
     context.outbox.outcomes.push_back({recipient_name(order.who(), context.roster),
                                        std::string(unquoted(goal)), error.what(), true});

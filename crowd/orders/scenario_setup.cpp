@@ -1,6 +1,7 @@
 #include "crowd/orders/scenario_setup.h"
 
 #include "base/text.h"
+#include "crowd/population/capacity.h"
 #include "crowd/population/residents.h"
 #include "proto/geometry.h"
 
@@ -54,8 +55,10 @@ void add_crowd(const proto::CrowdSpec& spec, const OrderTargets& to) {
   Roster& roster = to.context.roster;
   const CrowdId id =
       roster.add_crowd({spec.name(), spec.source(), spawn_spec_of(spec, to.context.atlas)});
-  to.membership.activate(
-      Spawner(to.context).add_to_crowd(id, spec.people(), {}, arrivals_of(spec), true));
+  const Arrivals arrivals = arrivals_of(spec);
+  require_room(spec.people(), roster.crowds()[id].spawn_spec, {}, arrivals.duration(),
+               to.context.atlas.city());
+  to.membership.activate(Spawner(to.context).add_to_crowd(id, spec.people(), {}, arrivals, true));
   const std::vector<GroupId>& groups = roster.crowds()[id].groups;
   for (const proto::CrowdSpec::Part& part : spec.groups()) {
     if (part.number() > groups.size())
@@ -66,6 +69,7 @@ void add_crowd(const proto::CrowdSpec& spec, const OrderTargets& to) {
 
 /// Most people walk alone, and one group in five is a pair.
 void add_errand_crowd(std::uint32_t count, const OrderTargets& to) {
+  require_unused_ids(count, to.context);
   SpawnSpec spawn_spec{
       .mix = {0.76F, 0.1F, 0.14F, 0}, .group_sizes = {}, .children_are_accompanied = true};
   for (const auto& [size, weight] : {std::pair{1U, 36}, {2, 10}, {3, 3}, {4, 1}}) {

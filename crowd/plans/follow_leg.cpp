@@ -12,11 +12,9 @@ constexpr Leg follow_leg{.on_member_joined = [](RunHandle run, PersonId member) 
 PersonId leader_of(const RunView& run) {
   if (const PersonId leader = run.plan().leader)
     return run.person(leader).presence == agentlib::Presence::gone ? PersonId{} : leader;
-  const Group* group = &run.context.roster.groups()[run.plan().leading_group];
-  while (group->merged_into) {
-    group = &run.context.roster.groups()[group->merged_into];
-  }
-  return group->members.empty() ? PersonId{} : group->members.front();
+  const Roster& roster = run.context.roster;
+  const Group* group = roster.groups().find(roster.successor_of(run.plan().leading_group));
+  return group == nullptr || group->members.empty() ? PersonId{} : group->members.front();
 }
 
 void follow_leader(RunHandle run) {

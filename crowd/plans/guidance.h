@@ -26,6 +26,10 @@ class Guidance {
   void arbitrate();
   void reassign(PersonId person);
 
+  void forget(std::span<const PersonId> people) {
+    std::ranges::for_each(people, [&](PersonId person) { taken_over_.erase(person); });
+  }
+
   THRONG_FIELDS(taken_over_);
 
  private:

@@ -66,6 +66,25 @@ void Incidents::advance() {
   }
 }
 
+void Incidents::forget(std::span<const PersonId> people) {
+  const auto has_left = [&](PersonId id) { return std::ranges::binary_search(people, id); };
+  for (auto& [name, active] : active_) {
+    std::erase_if(active.noticed_by, has_left);
+    std::erase_if(active.pending_reactions, [&](const auto& due) { return has_left(due.second); });
+    std::erase_if(active.responses, [&](const Response& each) { return has_left(each.person); });
+    std::erase_if(active.plan_runs, [&](const auto& entry) {
+      return context_.roster.groups()[entry.first.first].members.empty();
+    });
+  }
+}
+
+void Incidents::list_runs(std::vector<PartyId>& runs) const {
+  for (const auto& [name, active] : active_) {
+    std::ranges::copy(std::views::values(active.plan_runs), std::back_inserter(runs));
+    std::ranges::transform(active.responses, std::back_inserter(runs), &Response::plan_run);
+  }
+}
+
 std::vector<std::string> Incidents::names() const {
   const auto keys = std::views::keys(active_);
   return {keys.begin(), keys.end()};
@@ -98,12 +117,14 @@ std::optional<Reaction> Incidents::reaction_of(PersonId person, const Incident& 
 void Incidents::notify_people_in_range(ActiveIncident& active) {
   const Incident& incident = active.incident;
   const agentlib::AgentDirectory& people = context_.population.people();
-  active.has_noticed.resize(people.size());
-  std::vector<PersonId> reached = people.present_within(incident.centre, incident.radius);
-  std::erase_if(reached, [&](PersonId id) { return active.has_noticed[id.value] != 0; });
+  std::vector<PersonId>& noticed = active.noticed_by;
+  std::vector<PersonId> reached;
+  std::ranges::set_difference(people.present_within(incident.centre, incident.radius), noticed,
+                              std::back_inserter(reached));
+  const auto added = noticed.insert(noticed.end(), reached.begin(), reached.end());
+  std::ranges::inplace_merge(noticed, added);
   people.fetch(reached);
   for (const PersonId id : reached) {
-    active.has_noticed[id.value] = 1;
     context_.minds.wake(id);
     Random random(context_.seed, id.value, context_.now(), "reaction time");
     if (const auto reaction = reaction_of(id, incident))
@@ -115,8 +136,9 @@ void Incidents::react(PersonId person, ActiveIncident& active) {
   constexpr float escape_margin = 10;
   constexpr float default_safe_distance = 100;
   const Incident& incident = active.incident;
+  if (context_.person(person).presence == Presence::gone) return;
   auto reaction = reaction_of(person, incident);
-  if (!reaction || context_.person(person).presence == Presence::gone) return;
+  if (!reaction) return;
   const GroupId group = context_.person(person).group;
   Plan& plan = reaction->plan;
   if (plan.kind == Plan::Kind::escape) {
@@ -141,17 +163,18 @@ void Incidents::react(PersonId person, ActiveIncident& active) {
 
 void Incidents::validate() const {
   for (const auto& [name, active] : active_) {
-    const std::vector<std::uint8_t>& noticed = active.has_noticed;
-    THRONG_ASSERT(name == active.incident.name);
-    THRONG_ASSERT(noticed.size() <= context_.population.people().size());
+    const std::vector<PersonId>& noticed = active.noticed_by;
+    THRONG_ASSERT(name == active.incident.name && std::ranges::is_sorted(noticed));
+    THRONG_ASSERT(noticed.empty() || context_.population.people().contains(noticed.back()));
     for (const auto& [due, person] : active.pending_reactions) {
-      THRONG_ASSERT(person.value < noticed.size() && noticed[person.value] != 0);
+      THRONG_ASSERT(std::ranges::binary_search(noticed, person));
     }
     for (const auto& [key, id] : active.plan_runs) {
       THRONG_ASSERT(key == std::pair(executor_[id].group, executor_[id].plan));
     }
     for (const auto& [person, id, gives_up] : active.responses) {
-      THRONG_ASSERT(person.value < noticed.size() && executor_[id].motive == Motive::reaction);
+      THRONG_ASSERT(std::ranges::binary_search(noticed, person) &&
+                    executor_[id].motive == Motive::reaction);
     }
   }
 }

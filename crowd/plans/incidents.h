@@ -27,6 +27,11 @@ class Incidents {
   /// Does nothing unless the incident is active.
   void end(const std::string& name);
   void advance();
+  /// Drops the reactions of people who have left, given in order of id, and of empty groups.
+  void forget(std::span<const PersonId> people);
+  /// Appends the runs that reactions hold on to.
+  void list_runs(std::vector<PartyId>& runs) const;
+
   /// The names of the active incidents, sorted.
   std::vector<std::string> names() const;
   std::vector<mind::ActiveEvent> active_events() const;
@@ -45,14 +50,14 @@ class Incidents {
 
   struct ActiveIncident {
     Incident incident;
-    /// Indexed by person id.
-    std::vector<std::uint8_t> has_noticed;
+    /// In order of id.
+    std::vector<PersonId> noticed_by;
     std::set<std::pair<Tick, PersonId>> pending_reactions;
     /// Members of a group who react with the same plan share a plan run, and so a route.
     std::map<std::pair<GroupId, PlanId>, PartyId> plan_runs;
     std::vector<Response> responses;
 
-    THRONG_FIELDS(incident, has_noticed, pending_reactions, plan_runs, responses);
+    THRONG_FIELDS(incident, noticed_by, pending_reactions, plan_runs, responses);
   };
 
   std::optional<Reaction> reaction_of(PersonId person, const Incident& incident) const;

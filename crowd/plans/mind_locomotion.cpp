@@ -47,7 +47,7 @@ ExternalClaim MindLocomotion::claim_on(PersonId person) const {
 }
 
 void MindLocomotion::start_errand(PersonId person, const Errand& errand, float loudness) {
-  if (!runs_.contains(person)) runs_.resize(person.value + 1);
+  if (!runs_.contains(person)) runs_.put(person, {});
   if (!runs_[person].own_run)
     runs_[person].own_run = executor_.add(context_.person(person).group, person, Motive::mind, {});
   leave_companions(person);
@@ -85,6 +85,27 @@ void MindLocomotion::release(PersonId person) {
   runs.is_shared = false;
   // Clearing the plan cancels any booking.
   executor_.set_errand(runs.own_run, {}, {}, {});
+}
+
+void MindLocomotion::forget(std::span<const PersonId> people) {
+  std::ranges::for_each(people, [&](PersonId person) { runs_.erase(person); });
+}
+
+void MindLocomotion::list_runs(std::vector<PartyId>& runs) const {
+  for (const PersonId person : runs_.ids()) {
+    for (const PartyId id : {runs_[person].own_run, runs_[person].current_run}) {
+      if (id) runs.push_back(id);
+    }
+  }
+}
+
+void MindLocomotion::validate() const {
+  runs_.validate();
+  std::vector<PartyId> runs;
+  list_runs(runs);
+  for (const PartyId id : runs) {
+    THRONG_ASSERT(executor_[id].motive == Motive::mind);
+  }
 }
 
 bool MindLocomotion::is_at_destination(PersonId person, const Errand& errand) const {

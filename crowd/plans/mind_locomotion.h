@@ -19,6 +19,11 @@ class MindLocomotion final : public mind::Locomotion {
   }
   void release(PersonId person) override;
 
+  void forget(std::span<const PersonId> people);
+  /// Appends the runs that minds hold on to.
+  void list_runs(std::vector<PartyId>& runs) const;
+  void validate() const;
+
   THRONG_FIELDS(runs_);
 
  private:
@@ -42,7 +47,7 @@ class MindLocomotion final : public mind::Locomotion {
 
   CrowdContext& context_;
   PlanExecutor& executor_;
-  Table<PersonId, MindRuns> runs_;
+  SparseTable<PersonId, MindRuns> runs_;
 };
 
 }  // namespace throng::crowd

@@ -196,6 +196,29 @@ void PlanExecutor::reroute_around(const city::CityEdit& city_edit) {
   }
 }
 
+void PlanExecutor::remove_unused(std::span<const PartyId> in_reserve) {
+  std::vector<PlanId> plans;
+  std::vector<agentlib::GatheringId> gatherings;
+  for (const PartyId id : runs_.plan_runs.ids()) {
+    const RunHandle run = handle(id);
+    if (!run.members().empty() || std::ranges::binary_search(in_reserve, id)) {
+      plans.push_back(run->plan);
+      if (run->gathering()) gatherings.push_back(run->gathering());
+      continue;
+    }
+    // A suspended stay still has its timer, and perhaps a booking.
+    reset_run(run);
+    runs_.plan_runs.take(id);
+    context_.walking.remove_party(id);
+  }
+  context_.walking.remove_unused_gatherings(std::move(gatherings));
+  std::ranges::sort(plans);
+  for (const PlanId id : runs_.plans.ids()) {
+    if (!std::ranges::binary_search(plans, id))
+      plan_by_bytes_.erase(to_bytes(runs_.plans.take(id)));
+  }
+}
+
 void PlanExecutor::save(StateWriter& state) const {
   state.write(plans_section, runs_);
   state.write(route_requests_section, requests_);
@@ -211,12 +234,16 @@ void PlanExecutor::restore(StateReader& state) {
 }
 
 void PlanExecutor::validate() const {
+  runs_.plan_runs.validate();
+  runs_.plans.validate();
+  THRONG_ASSERT(runs_.plan_runs.ids() == context_.population.people().party_ids());
   std::size_t timers = 0;
   for (const PartyId id : runs_.plan_runs.ids()) {
     const RunView run = view(id);
     THRONG_ASSERT(context_.roster.groups().contains(run->group) && runs_.plans.contains(run->plan));
     THRONG_ASSERT(!run->owner || context_.population.people().contains(run->owner));
     THRONG_ASSERT(!run->destination || context_.atlas.city().places.contains(run->destination));
+    THRONG_ASSERT(!run->gathering() || context_.gatherings.contains(run->gathering()));
     THRONG_ASSERT(run->phase != Phase::riding || run->ride());
     THRONG_ASSERT(!run.members().empty() || run->phase == Phase::idle || run->has_reached_goal());
     if (run->cold->due == never) continue;

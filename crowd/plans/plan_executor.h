@@ -44,6 +44,14 @@ class PlanExecutor {
   /// Requests new routes for people whose routes cross the edited ground or end at its doors.
   void reroute_around(const city::CityEdit& city_edit);
 
+  /// Removes the runs that have no members and are not in the sorted list `in_reserve`, and then
+  /// the plans and gatherings that no run uses.
+  void remove_unused(std::span<const PartyId> in_reserve);
+  /// The number of runs and plans that there have ever been.
+  std::uint64_t ids_given() const {
+    return std::uint64_t{runs_.plan_runs.id_count()} + runs_.plans.id_count();
+  }
+
   const PlanRun& operator[](PartyId id) const { return runs_.plan_runs[id]; }
   const Plan& plan_of(PartyId id) const { return runs_.plans[(*this)[id].plan]; }
   RunView view(PartyId id) const { return {context_, runs_.plans, id, (*this)[id]}; }

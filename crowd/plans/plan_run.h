@@ -3,7 +3,7 @@
 #include <set>
 
 #include "agentlib/core/arbiter.h"
-#include "base/large_table.h"
+#include "base/sparse_table.h"
 #include "crowd/model/behaviour_settings.h"
 #include "crowd/traffic/transit/buses.h"
 
@@ -123,9 +123,9 @@ struct TripCounts {
 
 /// The state that the executor shares with the handlers of legs.
 struct PlanRuns {
-  LargeTable<PartyId, PlanRun> plan_runs;
+  SparseTable<PartyId, PlanRun> plan_runs;
   /// Each distinct plan is stored once, and shared by its runs.
-  Table<PlanId, Plan> plans;
+  SparseTable<PlanId, Plan> plans;
   TripCounts trips;
   /// Has one entry for each run whose `due` is set.
   std::set<std::pair<Tick, PartyId>> timers;

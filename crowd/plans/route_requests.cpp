@@ -3,7 +3,7 @@
 namespace throng::crowd {
 
 bool RouteRequests::is_current(const CityRequest& request) const {
-  if (request.generation != runs_[request.party].generation || members_of(request.party).empty())
+  if (members_of(request.party).empty() || request.generation != runs_[request.party].generation)
     return false;
   if (!request.person) return true;
   const agentlib::Person& person = population_.people()[request.person];
@@ -69,7 +69,7 @@ std::optional<CityRequest> RouteRequests::take(std::uint64_t tag) {
 
 void RouteRequests::validate() const {
   const auto is_in_range = [&](const CityRequest& request) {
-    return runs_.contains(request.party) &&
+    return request.party.value < runs_.id_count() &&
            (!request.person || population_.people().contains(request.person));
   };
   THRONG_ASSERT(std::ranges::all_of(queued_, is_in_range));

@@ -37,7 +37,7 @@ struct CityRequest {
 };
 
 /// Holds the requests for CITY until the budget lets them out, and matches answers to them by tag.
-/// A request is dropped if its run has since got a new route or has been restarted.
+/// A request is dropped if its run has since got a new route or has been restarted or removed.
 class RouteRequests {
  public:
   RouteRequests(const PlanRuns& runs, const agentlib::PopulationView& population,
@@ -68,7 +68,7 @@ class RouteRequests {
   bool is_current(const CityRequest& request) const;
   const agentlib::Members& members_of(PartyId id) const { return population_.party(id).members; }
 
-  const LargeTable<PartyId, PlanRun>& runs_;
+  const SparseTable<PartyId, PlanRun>& runs_;
   const agentlib::PopulationView& population_;
   const traffic::Passengers& passengers_;
   std::vector<Outbox::RouteRequest>& outbox_;

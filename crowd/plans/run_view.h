@@ -7,7 +7,7 @@ namespace throng::crowd {
 /// Read-only access to one plan run, its plan and its party. `->` reaches the PlanRun.
 struct RunView {
   const CrowdContext& context;
-  const Table<PlanId, Plan>& plans;
+  const SparseTable<PlanId, Plan>& plans;
   PartyId id;
   const PlanRun& state;
 

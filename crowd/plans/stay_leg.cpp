@@ -148,7 +148,7 @@ agentlib::GatheringId gathering_for(RunHandle run, const Goal& goal,
     const Position aside = run.context.usable_objects.exit_position_of(run->object());
     return gatherings.open({}, {{}, aside, {0, 1}}, aside.point);
   }
-  // Gatherings are never freed, so none is opened for the countless points that minds visit.
+  // People who only call at a point need no spots.
   const bool is_brief_visit = (run.plan().kind == Plan::Kind::errands || run->cold->errand_point) &&
                               !goal.formation && !goal.action;
   if (is_brief_visit || goal.action_kind() == ActionKind::leave ||
@@ -175,7 +175,10 @@ agentlib::GatheringId gathering_for(RunHandle run, const Goal& goal,
       gathering_key = cell_centre_of(end.point);
     }
   }
-  return gatherings.open(formation, site, gathering_key);
+  // A city has only so many doors, places and cells, but an order can name any point or spacing.
+  const bool is_transient = (!route.place && run.plan().kind != Plan::Kind::escape) ||
+                            formation.focus || formation.spacing != Formation().spacing;
+  return gatherings.open(formation, site, gathering_key, is_transient);
 }
 
 void gather_at_goal(RunHandle run, PersonId member) {

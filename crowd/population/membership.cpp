@@ -72,11 +72,17 @@ void Membership::transfer(const std::vector<PersonId>& people, GroupId from, Gro
   std::ranges::for_each(people, [&](PersonId person) { guidance_.reassign(person); });
 }
 
+void Membership::forget_removed_groups() {
+  std::erase_if(pending_entries_,
+                [&](const auto& entry) { return !roster_.groups().contains(entry.second); });
+}
+
 void Membership::validate() const {
   for (const auto& [due, id] : pending_entries_) {
     THRONG_ASSERT(roster_.groups()[id].expected_at == due);
   }
-  const auto expected = std::ranges::count_if(roster_.groups(), &Group::is_expected);
+  const auto expected = std::ranges::count_if(
+      roster_.groups().ids(), [&](GroupId id) { return roster_.groups()[id].is_expected(); });
   THRONG_ASSERT(std::cmp_equal(expected, pending_entries_.size()));
 }
 

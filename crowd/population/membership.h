@@ -22,6 +22,8 @@ class Membership {
   void split(GroupId id, std::uint32_t count, const std::string& name);
   void merge(GroupId id, GroupId into);
 
+  void forget_removed_groups();
+
   void validate() const;
   THRONG_FIELDS(pending_entries_);
 

@@ -1,6 +1,7 @@
 #include "crowd/population/residents.h"
 
 #include "base/text.h"
+#include "crowd/population/capacity.h"
 
 namespace throng::crowd {
 namespace {
@@ -9,10 +10,12 @@ bool has_door(const city::Place& place) {
   return static_cast<bool>(place.access_points.front().entrance);
 }
 
+/// In square metres.
+constexpr float floor_per_person = 40;
+
 /// How many people the building's floors hold. A place without a door holds only a few.
 double capacity_of(const city::Place& place, const city::City& city) {
   constexpr float storey_height = 3.2F;
-  constexpr float floor_per_person = 40;
   constexpr float min_capacity = 4;
   constexpr float max_capacity = 1000;
   if (!has_door(place)) return min_capacity;
@@ -43,8 +46,8 @@ struct Household {
 /// Assigns homes, workplaces and schools to households, among the compiled city's places.
 class Housing {
  public:
-  /// Throws InputError if the city has no place that can be reached. Many maps do not say what
-  /// their buildings are for, so each pool falls back on wider criteria.
+  /// Throws InputError if the city has too few homes that can be reached. Many maps do not say
+  /// what their buildings are for, so each pool falls back on wider criteria.
   Housing(const city::Atlas& atlas, std::uint32_t residents) : atlas_(atlas) {
     using city::Place;
     using city::PlaceActivity;
@@ -58,6 +61,10 @@ class Housing {
     if (homes_.places.empty()) add_to(homes_, [](const Place&) { return true; });
     if (homes_.places.empty())
       throw InputError("residents need homes, and this city has no place that can be reached");
+    // Homes may be overcrowded, but only until each person has one square metre.
+    if (const double room = homes_.capacity() * floor_per_person; residents > room)
+      throw InputError("this city's homes have room for only about {:.0f} residents, not {}", room,
+                       residents);
 
     add_to(jobs_,
            [&](const Place& any) { return has_door(any) && (any.activities & staffed) != 0; });
@@ -155,6 +162,17 @@ class Housing {
 /// Existing tenants are kept, and get the current mind and schedule of their role.
 void add_tenants(const agentlib::InhabitantRequest& request, const city::PlacedBuilding& building,
                  CrowdContext& context, Membership& membership) {
+  std::uint64_t total = 0;
+  for (const agentlib::InhabitantSpec& kind : request.inhabitants) {
+    total += kind.count;
+  }
+  double floor_area = 0;
+  for (std::size_t room = 0; room < building.rooms.size(); ++room) {
+    floor_area += context.atlas.city().places[building.place_of(room)].shape.area();
+  }
+  require_room(total, floor_area);
+  require_unused_ids(total, context);
+
   Roster& roster = context.roster;
   CrowdId crowd = roster.find_crowd(request.name);
   if (!crowd) crowd = roster.add_crowd({.name = request.name});
@@ -202,6 +220,7 @@ void add_residents(std::uint32_t count, CrowdContext& context, Membership& membe
   Roster& roster = context.roster;
   const auto& places = context.atlas.city().places;
   if (roster.find_crowd("residents")) throw InputError("a crowd has the name residents already");
+  require_unused_ids(count, context);
   const Housing housing(context.atlas, count);
   const CrowdId crowd = roster.add_crowd({.name = "residents"});
   for (std::uint32_t left = count; left > 0;) {

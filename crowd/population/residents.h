@@ -4,7 +4,8 @@
 
 namespace throng::crowd {
 
-/// Adds households with homes, workplaces and schools. Throws InputError if there are no homes.
+/// Adds households with homes, workplaces and schools. Throws InputError if there are too few
+/// homes.
 void add_residents(std::uint32_t count, CrowdContext& context, Membership& membership);
 /// Adds the inhabitants of newly placed buildings.
 void add_inhabitants(CrowdContext& context, Membership& membership);

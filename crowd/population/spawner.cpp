@@ -185,8 +185,10 @@ void Spawner::add_on_street(GroupId group, const SpawnSpec& spawn_spec, std::uin
     const float reach = companion_distance + 0.2F * static_cast<float>(failures);
     const auto spot = spots.empty() ? placement.spot_beside({&start->point, 1}, start_radius)
                                     : placement.spot_beside(spots, reach);
-    if (!spot && ++failures < max_failures) continue;
+    if (!spot && !are_streets_full_ && ++failures < max_failures) continue;
     if (!spot && must_fit) throw NoRoom();
+    // The rest of an order's people would search in vain for milliseconds each.
+    if (!spot) are_streets_full_ = true;
     spots.push_back(spot.value_or(start->point));
     const PersonId person =
         add_person(group, spawn_spec, {spots.back(), ground_level}, placement.random);
@@ -206,8 +208,7 @@ std::vector<Spawner::SpawnedGroup> Spawner::add_to_crowd(CrowdId id, std::uint32
   std::uint32_t added = 0;
   try {
     while (added < count) {
-      Random random(context_.seed, static_cast<std::uint32_t>(context_.roster.groups().size()), 0,
-                    "group size");
+      Random random(context_.seed, context_.roster.groups().id_count(), 0, "group size");
       const std::uint32_t size = std::min(
           spawn_spec.group_sizes[random.below(spawn_spec.group_sizes.size())], count - added);
       const GroupId group = context_.roster.add_group_of(size, id);

@@ -24,6 +24,8 @@ class Arrivals {
   }
 
   bool is_gradual() const { return !points_.empty(); }
+  /// The ticks from the first arrival to the last.
+  double duration() const { return is_gradual() ? points_.back().tick - points_.front().tick : 0; }
   /// The tick by which that share of the people has arrived.
   Tick tick_of(double share) const;
 
@@ -77,6 +79,7 @@ class Spawner {
   std::optional<agentlib::Physique> physique_;
   std::string sort_;
   std::vector<city::SpawnPoint> errand_starts_;
+  bool are_streets_full_ = false;
 };
 
 }  // namespace throng::crowd

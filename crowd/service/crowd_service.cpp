@@ -173,6 +173,7 @@ void CrowdService::observe() {
   gauges_->update();
   statistics_->update();
   if (population_.tick() % proto::window_ticks == 0) post_rule_feed();
+  statistics_->forget(crowds_.collect_garbage());
 }
 
 void CrowdService::post_rule_feed() {

@@ -35,8 +35,11 @@ std::optional<proto::PeopleNews> RuleFeed::take_update() {
   }
 
   proto::PeopleNews news;
-  for (; groups_sent_ < crowds_.roster().groups().size(); ++groups_sent_) {
-    describer_->describe(GroupId{groups_sent_}, *news.add_groups());
+  for (const auto& groups = crowds_.roster().groups(); groups_sent_ < groups.id_count();
+       ++groups_sent_) {
+    const GroupId id{groups_sent_};
+    if (groups.contains(id) && !groups[id].members.empty())
+      describer_->describe(id, *news.add_groups());
   }
   population_.people().fetch(std::vector(changed.begin(), changed.end()));
   for (const PersonId id : changed) {

@@ -2,6 +2,7 @@
 
 #include "migration/run/gathering_keys.h"
 #include "migration/run/incident_runs.h"
+#include "migration/run/person_lists.h"
 #include "migration/run/traffic_state.h"
 #include "migration/run/utf16_text.h"
 
@@ -48,6 +49,7 @@ std::string upgrade_crowd_state(std::string_view bytes, const proto::RunSpec& sp
   upgrade_traffic(state, spec, city_file);
   upgrade_gathering_keys(state);
   upgrade_incident_runs(state);
+  upgrade_person_lists(state);
   state.edit_records("mind.SourceFile", "", {},
                      [](Json& file) { file["bytes"] = utf16_to_utf8(file.at("bytes")); });
   return state.encode();

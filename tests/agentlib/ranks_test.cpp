@@ -20,7 +20,7 @@ std::string outside_of(const TestWorld& world) {
   watch.set_most_routes(5);
   watch.set_most_people(60);
   std::string seen = crowd::build_frame(world.crowds, watch).SerializeAsString();
-  for (const PersonId id : world.population.people().ids()) {
+  for (const PersonId id : IdRange<PersonId>{world.population.people().size()}) {
     proto::Who who;
     who.set_person(id.value);
     if (id.value % 7 == 0) seen += crowd::whereabouts_of(who, world.crowds).SerializeAsString();

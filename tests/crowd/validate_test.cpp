@@ -38,7 +38,7 @@ TEST_F(BrokenCrowds, ARunThatIsDueWithoutATimer) {
 
 TEST_F(BrokenCrowds, AReactionOfSomebodyWhoHasNotNoticed) {
   auto& active = std::get<0>(crowd::Incidents::fields(edit(world.crowds.incidents())));
-  active.at("alarm").has_noticed.clear();
+  active.at("alarm").noticed_by.clear();
   expect_failure();
 }
 

@@ -139,7 +139,9 @@ std::vector<LogEvent> TestWorld::events_of(std::string_view type) const {
 
 std::vector<agentlib::Person> TestWorld::people() const {
   std::vector<agentlib::Person> all;
-  population.people().for_each_record([&](const auto& record) { all.push_back(record.person); });
+  for (const PersonId id : IdRange<PersonId>{population.people().size()}) {
+    all.push_back(population.person(id));
+  }
   return all;
 }
 

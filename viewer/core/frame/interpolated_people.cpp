@@ -4,6 +4,32 @@
 #include "proto/limits.h"
 
 namespace throng::viewer {
+namespace {
+
+AnimationState first_animation(const PersonSnapshot& person) {
+  return {Random(0, person.id.value, 0, "stride").uniform(0, 2 * pi), 1, person.pose, person.gaze};
+}
+
+AnimationState advance_animation(AnimationState animation, const PersonSnapshot& person,
+                                 float height, float seconds) {
+  constexpr float seconds_to_pose = 0.6F;
+
+  const float speed = length(person.velocity);
+  animation.stride_phase =
+      std::fmod(animation.stride_phase + pi * speed * seconds / step_length(speed, height), 2 * pi);
+  animation.head_yaw += (person.gaze - animation.head_yaw) * std::min(seconds * 5, 1.0F);
+  if (animation.pose != person.pose &&
+      (animation.pose_blend == 0 || animation.pose == Pose::standing)) {
+    animation.pose = person.pose;
+    animation.pose_blend = 0;
+  }
+  const float change = seconds / seconds_to_pose;
+  animation.pose_blend = std::clamp(
+      animation.pose_blend + (animation.pose == person.pose ? change : -change), 0.0F, 1.0F);
+  return animation;
+}
+
+}  // namespace
 
 Vec3 InterpolatedPerson::head_top() const {
   const float height_reduction = physique == Physique::wheelchair  ? 0.2F
@@ -22,11 +48,13 @@ void InterpolatedPeople::update(const PlaybackState& playback, float low, float 
                                 PersonId pinned) {
   const auto seconds =
       static_cast<float>(playback.tick - std::exchange(tick_, playback.tick)) / ticks_per_second;
-  ++render_count_;
+  const bool has_jumped = seconds < 0 || seconds > 2;
   // The nearer frame decides which people exist, and gives the fields that cannot be interpolated.
   const auto [nearer, farther, fraction] = playback.by_nearness();
 
+  people_.swap(previous_);
   people_.clear();
+  auto before = previous_.begin();
   auto other = farther.people.begin();
   for (PersonSnapshot now : nearer.people) {
     if (now.id.value >= proto::max_people) break;
@@ -40,34 +68,15 @@ void InterpolatedPeople::update(const PlaybackState& playback, float low, float 
     }
     if ((now.feet.z() < low || now.feet.z() > high) && now.id != pinned) continue;
     const float height = anatomy::stature_of(now.id, static_cast<std::size_t>(now.physique));
-    people_.push_back({now, advance_animation(now, height, seconds), height});
+    while (before != previous_.end() && before->id < now.id) {
+      ++before;
+    }
+    const bool goes_on = !has_jumped && before != previous_.end() && before->id == now.id;
+    people_.push_back({now,
+                       goes_on ? advance_animation(before->animation, now, height, seconds)
+                               : first_animation(now),
+                       height});
   }
-}
-
-AnimationState InterpolatedPeople::advance_animation(const PersonSnapshot& person, float height,
-                                                     float seconds) {
-  constexpr float seconds_to_pose = 0.6F;
-
-  if (!animations_.contains(person.id)) animations_.resize(person.id.value + 1);
-  AnimationState& animation = animations_[person.id];
-  const bool has_jumped = seconds < 0 || seconds > 2;
-  if (std::exchange(animation.last_render, render_count_) != render_count_ - 1 || has_jumped) {
-    const float stride_phase = Random(0, person.id.value, 0, "stride").uniform(0, 2 * pi);
-    return animation = {stride_phase, 1, person.pose, person.gaze, render_count_};
-  }
-  const float speed = length(person.velocity);
-  animation.stride_phase =
-      std::fmod(animation.stride_phase + pi * speed * seconds / step_length(speed, height), 2 * pi);
-  animation.head_yaw += (person.gaze - animation.head_yaw) * std::min(seconds * 5, 1.0F);
-  if (animation.pose != person.pose &&
-      (animation.pose_blend == 0 || animation.pose == Pose::standing)) {
-    animation.pose = person.pose;
-    animation.pose_blend = 0;
-  }
-  const float change = seconds / seconds_to_pose;
-  animation.pose_blend = std::clamp(
-      animation.pose_blend + (animation.pose == person.pose ? change : -change), 0.0F, 1.0F);
-  return animation;
 }
 
 }  // namespace throng::viewer

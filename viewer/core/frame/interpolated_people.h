@@ -13,8 +13,6 @@ struct AnimationState {
   Pose pose = Pose::standing;
   /// In radians from the heading. The head follows the gaze with a lag.
   float head_yaw = 0;
-  /// The number of the last render that included this person.
-  std::uint32_t last_render = 0;
 };
 
 /// A person's interpolated state and animation, ready to be drawn.
@@ -40,11 +38,9 @@ class InterpolatedPeople {
   }
 
  private:
-  AnimationState advance_animation(const PersonSnapshot& person, float height, float seconds);
-
   std::vector<InterpolatedPerson> people_;
-  Table<PersonId, AnimationState> animations_;
-  std::uint32_t render_count_ = 1;
+  /// The last render's people, whose animations go on.
+  std::vector<InterpolatedPerson> previous_;
   double tick_ = 0;
 };
 
