@@ -18,6 +18,7 @@ struct FileFormat {
 inline constexpr FileFormat city_format{"city", 2};
 inline constexpr FileFormat spec_format{"run", 2};
 inline constexpr FileFormat journal_format{"journal", 2};
+inline constexpr FileFormat journal_end_format{"journal-end", 1};
 inline constexpr FileFormat checkpoint_format{"checkpoint", 2};
 inline constexpr FileFormat fingerprints_format{"fingerprints", 1};
 inline constexpr FileFormat recording_format{"recording", 1};

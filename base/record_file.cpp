@@ -2,25 +2,45 @@
 
 #include <fcntl.h>
 
-#include <charconv>
+#include <algorithm>
+#include <cstring>
 
-#include "base/archive.h"
 #include "base/bytes.h"
 #include "base/error.h"
+#include "base/record_framing.h"
 
 namespace throng::inline base {
 namespace {
 
-using Prefix = std::pair<std::uint32_t, std::uint64_t>;
-
-std::string first_line(FileFormat format) {
-  return fmt::format("throng {} {}\n", format.name, format.version);
+std::string framed(std::string_view record, std::string before = "") {
+  append_record(before, record);
+  return before;
 }
 
-std::string framed(std::string_view record, std::string before = "") {
-  if (record.size() > UINT32_MAX) throw Failure("a record of over 4 GiB cannot be stored");
-  before.append(to_bytes(Prefix{record.size(), hash_bytes(record)})).append(record);
-  return before;
+/// Tells a damaged length from an interrupted write: whether some start of the `size` bytes at
+/// `begin` has the record's hash. One pass tries each length after which the file could go on.
+bool holds_whole_record(File& file, std::uint64_t begin, std::uint64_t size, std::uint64_t hash) {
+  constexpr std::size_t block = 1 << 20;
+  Hasher hasher;
+  for (std::uint64_t done = 0; done <= size; done += block) {
+    std::uint32_t next_length = 0;
+    file.seek(begin + done);
+    const std::string read =
+        file.read(std::min<std::uint64_t>(block + sizeof next_length, size - done));
+    const std::string_view bytes = read;
+    std::size_t hashed = 0;
+    for (std::size_t end = 0; end < block && end <= bytes.size(); ++end) {
+      next_length = 0;
+      if (end + sizeof next_length <= bytes.size())
+        std::memcpy(&next_length, &bytes[end], sizeof next_length);
+      if (next_length > size - done - end) continue;
+      hasher.add(bytes.substr(hashed, end - hashed));
+      hashed = end;
+      if (hasher.hash() == hash) return true;
+    }
+    hasher.add(bytes.substr(hashed, block - hashed));
+  }
+  return false;
 }
 
 }  // namespace
@@ -37,28 +57,29 @@ void RecordWriter::append(std::string_view record) {
 }
 
 RecordReader::RecordReader(const Path& path, FileFormat format) : file_(path, O_RDONLY) {
-  constexpr std::size_t max_line = 64;
-  const std::string start = file_.read(max_line);
-  const std::size_t digits = std::min(start.find_first_of("0123456789"), start.size());
-  std::from_chars(start.data() + digits, start.data() + start.size(), version_);
-  const std::string line = first_line({format.name, version_});
-  if (version_ == 0 || !start.starts_with(line))
-    throw InputError("{}: is not a Throng {} file", path.string(), format.name);
+  version_ = version_in(file_.read(max_first_line_size), format.name).value_or(0);
+  if (version_ == 0) throw InputError("{}: is not a Throng {} file", path.string(), format.name);
   if (version_ > format.version) throw NewerVersion(path.string(), version_, format.version);
-  seek(line.size());
+  seek(first_line({format.name, version_}).size());
 }
 
 std::optional<std::string> RecordReader::next() {
   const std::string prefix = file_.read(record_prefix_size);
   if (prefix.size() < record_prefix_size) return std::nullopt;
-  const auto [size, hash] = from_bytes<Prefix>(prefix);
-  if (position_ + record_prefix_size + size > file_.size()) return std::nullopt;
-  std::string record = file_.read(size);
-  if (hash_bytes(record) != hash) {
-    throw InputError("{}: is damaged in the record at byte {}", file_.path().string(), position_);
+  const auto [size, hash] = parse_prefix(prefix);
+  const std::uint64_t begin = position_ + record_prefix_size;
+  const std::uint64_t rest = std::max(file_.size(), begin) - begin;
+  if (size <= rest) {
+    std::string record = file_.read(size);
+    if (hash_bytes(record) == hash) {
+      position_ = begin + size;
+      return record;
+    }
+  } else if (!holds_whole_record(file_, begin, rest, hash)) {
+    seek(position_);
+    return std::nullopt;
   }
-  position_ += record_prefix_size + size;
-  return record;
+  throw InputError("{}: is damaged in the record at byte {}", file_.path().string(), position_);
 }
 
 void RecordReader::seek(std::uint64_t position) {

@@ -143,7 +143,10 @@ void run_controller(const ControllerOptions& options, const std::function<void()
   Endpoints endpoints{router.bind(options.plain_endpoint, nullptr)};
   if (!options.keys.empty()) endpoints.secured = router.bind(options.secured_endpoint, &keyring);
 
-  RunLog log(loop, options.directory);
+  RunLog log(loop, options.directory, options.remove_report);
+  log.stored().spec.mutable_allowed_programs()->Assign(options.allowed_programs.begin(),
+                                                       options.allowed_programs.end());
+  log.write_cluster_address(endpoints);
   if (log.spec().trace()) trace.write_to(log.files().trace(), log.stored().checkpoint.trace_size());
   TickScheduler scheduler(loop, router, log, trace, endpoints, options.patience);
   serve_services(router, scheduler, log, endpoints.secured, keyring);

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "base/files.h"
 
@@ -18,6 +19,10 @@ struct ControllerOptions {
   Path keys;
   /// How long a service may be unresponsive.
   std::chrono::milliseconds patience{};
+  /// The external programs that objects may start. No stored file has a say in this.
+  std::vector<std::string> allowed_programs;
+  /// Removes the run's report, when the run goes on and outdates it.
+  std::function<void()> remove_report;
 };
 
 /// Runs the controller until the run ends, or the process gets SIGINT or SIGTERM. `on_listening` is

@@ -10,6 +10,7 @@
 #include "clients/json_output.h"
 #include "proto/storage/output_guard.h"
 #include "proto/storage/stored_files.h"
+#include "proto/storage/stored_journal.h"
 
 namespace throng::clients {
 namespace {
@@ -107,6 +108,7 @@ void export_run(const ExportOptions& options) {
       proto::OutputGuard(proto::files_of_runs(files.directory))
           .claim(is_to_stdout ? "/dev/stdout" : options.output, format->kind, options.overwrite);
   if (format->name == "pedpy" || format->name == "jupedsim") warn_of_uneven_frames(run.record());
+  proto::warn_of_journal_damage(files, run);
 
   output.write_in_pieces([&](const Sink& write) {
     if (format->write_tracks == nullptr) return write_events(files, filter, write);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "clients/report/charts.h"
 #include "proto/message.h"
+#include "proto/storage/stored_journal.h"
 
 namespace throng::report {
 namespace {
@@ -67,6 +68,7 @@ RunResults::RunResults(const Path& directory)
       summary(proto::read_summary(files)),
       measures(proto::parse<proto::Measures>(
           decompress(read_single_record(files.measures(), measures_format).bytes))) {
+  proto::warn_of_journal_damage(files, run);
   EventCounter counter{event_totals};
   proto::for_each_event(files, std::bind_front(&EventCounter::count, &counter));
 }

@@ -6,6 +6,7 @@
 #include "proto/files.pb.h"
 #include "proto/message.h"
 #include "proto/rbbs.pb.h"
+#include "proto/storage/stored_journal.h"
 
 namespace throng::report {
 namespace {
@@ -247,16 +248,18 @@ Html provenance(const RunResults& run) {
   std::vector<TableRow> orders;
   std::size_t commands = 0;
   std::string city_hash;
-  salvage_records(run.files.journal(), journal_format, [&](std::string_view record) {
-    const auto entry = proto::parse<proto::JournalEntry>(record);
+  const proto::StoredJournal journal = proto::read_journal(run.files, run.run);
+  Html losses;
+  for (const proto::JournalEntry& entry : journal.entries) {
     if (entry.has_city_hash()) city_hash = format_hash(entry.city_hash());
-    if (!entry.has_command() || ++commands > max_orders) return;
+    if (entry.has_loss()) losses += note(entry.loss().description() + ".");
+    if (!entry.has_command() || ++commands > max_orders) continue;
     const proto::Post& post = entry.command();
     const bool is_sentence = post.type() == proto::type_of<proto::Sentence>();
     orders.push_back({std::to_string(entry.tick()),
                       is_sentence ? code(proto::parse<proto::Sentence>(post.payload()).text())
                                   : Html(post.type())});
-  });
+  }
   std::string command = "throng";
   for (const std::string& word : run.run.command()) {
     command += " " + shell_quote(word);
@@ -274,6 +277,7 @@ Html provenance(const RunResults& run) {
       fmt::format("The first {} of {} commands", max_orders, format_number(commands));
   return table({}, rows, 2) +
          table({"Tick", commands > max_orders ? some : "Command from outside"}, orders, 2) +
+         losses +
          note("Its directory holds all of its input. " + code("throng replay DIR") +
               " runs it again, on any number of threads, and says whether each tick is the same.");
 }

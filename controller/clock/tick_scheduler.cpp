@@ -66,7 +66,7 @@ proto::Welcome TickScheduler::welcome(const std::string& service) const {
     throw InputError("this cluster has a service named {} already", service);
   proto::Welcome welcome;
   *welcome.mutable_run() = log_.spec();
-  welcome.set_directory(log_.files().directory.string());
+  welcome.set_directory(log_.directory().string());
   welcome.set_tick(ticks_done_);
   welcome.set_first_new_tick(log_.spec().replay_of().empty() ? log_.stored().reached : never);
   if (service.empty()) return welcome;

@@ -3,16 +3,17 @@
 namespace throng::controller {
 
 Journal::Journal(proto::EventLoop& loop, const StoredRun& stored)
-    : file_(stored.files.journal(), journal_format, stored.journal_size), job_(loop) {
-  // A crashed controller may have left unsynced entries, which will now be acknowledged.
-  file_.sync();
+    : writer_(stored.files, stored.journal_end),
+      size_(stored.journal_end.entries()),
+      job_(loop),
+      // A run that gets no commands must notice the loss of its files too.
+      check_timer_(loop.every(std::chrono::seconds(1), [this] { when_flushed([] {}); })) {
   for (const proto::JournalEntry& entry : stored.journal) {
     index_entry(entry);
   }
 }
 
 void Journal::index_entry(const proto::JournalEntry& entry) {
-  ++size_;
   if (entry.key().empty()) return;
   by_key_[entry.key()] = {std::max(entry.tick(), entry.pace().step_until()), entry.has_command()};
 }
@@ -28,7 +29,8 @@ std::optional<Tick> Journal::find_command(const std::string& key) const {
 
 void Journal::add(const proto::JournalEntry& entry) {
   index_entry(entry);
-  unwritten_.push_back(entry.SerializeAsString());
+  ++size_;
+  unwritten_.push_back(entry);
   flush();
 }
 
@@ -38,22 +40,12 @@ void Journal::when_flushed(std::function<void()> then) {
 }
 
 void Journal::flush() {
-  if (job_.is_running()) return;
-  const auto call_all = [](const std::vector<std::function<void()>>& all) {
-    std::ranges::for_each(all, [](const auto& then) { then(); });
-  };
-  if (unwritten_.empty()) return call_all(std::exchange(waiting_, {}));
-  job_.start(
-      [this, records = std::exchange(unwritten_, {})] {
-        for (const std::string& record : records) {
-          file_.append(record);
-        }
-        file_.sync();
-      },
-      [this, call_all, served = std::exchange(waiting_, {})] {
-        call_all(served);
-        flush();
-      });
+  if (job_.is_running() || (unwritten_.empty() && waiting_.empty())) return;
+  job_.start([this, entries = std::exchange(unwritten_, {})] { writer_.append(entries); },
+             [this, served = std::exchange(waiting_, {})] {
+               std::ranges::for_each(served, [](const auto& then) { then(); });
+               flush();
+             });
 }
 
 }  // namespace throng::controller

@@ -2,13 +2,15 @@
 
 #include <unordered_map>
 
+#include "controller/storage/journal_writer.h"
 #include "controller/storage/stored_run.h"
 #include "proto/transport/background_job.h"
 
 namespace throng::controller {
 
 /// The durable log of all outside input to a run. Writes and syncs run on another thread, and one
-/// sync covers all entries that have arrived since the last.
+/// sync covers all entries that have arrived since the last. If the journal is deleted or replaced,
+/// the event loop throws FatalError, and nothing more is acknowledged.
 class Journal {
  public:
   Journal(proto::EventLoop& loop, const StoredRun& stored);
@@ -17,9 +19,10 @@ class Journal {
   std::optional<Tick> find(const std::string& key) const;
   std::optional<Tick> find_command(const std::string& key) const;
   void add(const proto::JournalEntry& entry);
+  /// Counts the entries that were ever written, including any that are lost.
   std::uint64_t size() const { return size_; }
-  /// Calls `then` once all added entries are on disk, which may be at once. Callbacks run in the
-  /// order in which they were given.
+  /// Calls `then` once all added entries are on disk. Callbacks run in the order in which they were
+  /// given.
   void when_flushed(std::function<void()> then);
 
  private:
@@ -31,12 +34,13 @@ class Journal {
   void index_entry(const proto::JournalEntry& entry);
   void flush();
 
-  RecordWriter file_;
-  std::uint64_t size_ = 0;
+  JournalWriter writer_;
+  std::uint64_t size_;
   std::unordered_map<std::string, IndexEntry> by_key_;
-  std::vector<std::string> unwritten_;
+  std::vector<proto::JournalEntry> unwritten_;
   std::vector<std::function<void()>> waiting_;
   proto::BackgroundJob job_;
+  proto::EventLoop::Subscription check_timer_;
 };
 
 }  // namespace throng::controller

@@ -10,6 +10,7 @@
 #include "controller/storage/run_versions.h"
 #include "migration/city.h"
 #include "proto/service/service.h"
+#include "proto/storage/run_replacement.h"
 
 namespace throng::controller {
 namespace {
@@ -52,6 +53,12 @@ void add_by_tick(const std::string& part, const auto& items, proto::FingerprintE
   }
 }
 
+nlohmann::ordered_json json_of(const Endpoints& endpoints) {
+  nlohmann::ordered_json json{{"endpoint", endpoints.plain}};
+  if (!endpoints.secured.empty()) json["secured_endpoint"] = endpoints.secured;
+  return json;
+}
+
 }  // namespace
 
 void RunLog::Output::open(const Path& path, FileFormat format, std::uint64_t keep) {
@@ -61,8 +68,12 @@ void RunLog::Output::open(const Path& path, FileFormat format, std::uint64_t kee
   }
 }
 
-RunLog::RunLog(proto::EventLoop& loop, const Path& directory)
-    : loop_(loop), stored_(directory), checkpoint_job_(loop) {
+RunLog::RunLog(proto::EventLoop& loop, const Path& directory, std::function<void()> remove_report)
+    : loop_(loop),
+      directory_(std::filesystem::absolute(directory)),
+      remove_report_(std::move(remove_report)),
+      stored_(proto::current_files(directory).directory),
+      checkpoint_job_(loop) {
   require_no_rewrite(stored_, spec().duration());
   stored_.quarantine_damaged_files();
   if (!spec().replay_of().empty())
@@ -90,10 +101,14 @@ void RunLog::write_city(std::string_view packed) {
     throw InputError("{}: is lost, and the run's input no longer gives the city that it began in",
                      files().city().string());
   }
+  require_in_place(directory_);
   write_single_record(files().city(), city_format, packed);
 }
 
 void RunLog::begin_writing() {
+  require_in_place(directory_);
+  proto::accept_staged_run(directory());
+  stored_.files = {directory()};
   note_version(stored_);
   if (!stored_.city_hash()) {
     proto::JournalEntry first;
@@ -103,10 +118,11 @@ void RunLog::begin_writing() {
   // The fingerprints that show how far the run had got are about to be truncated.
   proto::JournalEntry progress_entry;
   progress_entry.set_tick(stored_.reached);
-  if (stored_.journal.back().tick() < progress_entry.tick()) stored_.append(progress_entry);
+  if (stored_.journal_end.tick() < progress_entry.tick()) stored_.append(progress_entry);
   journal_.emplace(loop_, stored_);
 
-  for (const Path& outdated : {files().summary(), files().measures(), files().report()}) {
+  remove_report_();
+  for (const Path& outdated : {files().summary(), files().measures()}) {
     std::filesystem::remove(outdated);
   }
   const proto::Checkpoint& start = stored_.checkpoint;
@@ -174,6 +190,7 @@ void RunLog::write_checkpoint(proto::Checkpoint checkpoint, std::function<void()
   is_writing_checkpoint_ = true;
   const auto write = [this, state = std::make_shared<proto::Checkpoint>(std::move(checkpoint))] {
     sync_outputs();
+    require_in_place(directory_);
     std::error_code ignored;
     std::filesystem::rename(files().checkpoint(), files().previous_checkpoint(), ignored);
     write_single_record(files().checkpoint(), checkpoint_format, state->SerializeAsString());
@@ -187,10 +204,16 @@ void RunLog::write_checkpoint(proto::Checkpoint checkpoint, std::function<void()
   });
 }
 
+void RunLog::write_cluster_address(const Endpoints& endpoints) const {
+  require_in_place(directory_);
+  write_file_atomically(proto::RunFiles{directory()}.cluster_address(),
+                        json_of(endpoints).dump(2) + "\n");
+}
+
 void RunLog::write_cluster(const Endpoints& endpoints,
                            const std::map<std::string, proto::Register>& services) const {
-  nlohmann::ordered_json cluster{{"endpoint", endpoints.plain}};
-  if (!endpoints.secured.empty()) cluster["secured_endpoint"] = endpoints.secured;
+  require_in_place(directory_);
+  nlohmann::ordered_json cluster = json_of(endpoints);
   cluster["pids"] = {{"controller", getpid()}};
   for (const auto& [name, service] : services) {
     if (!service.process().empty()) cluster["pids"][service.process()] = service.pid();
@@ -200,6 +223,7 @@ void RunLog::write_cluster(const Endpoints& endpoints,
 
 void RunLog::write_summary(const proto::Checkpoint& state) {
   sync_outputs();
+  require_in_place(directory_);
   nlohmann::ordered_json summary{{"ticks", state.tick()}, {"seed", spec().seed()}};
   for (const proto::Snapshot& snapshot : state.snapshots()) {
     if (snapshot.service() == proto::crowd_service)

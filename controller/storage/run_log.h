@@ -14,11 +14,15 @@ struct Endpoints {
 };
 
 /// Writes a run's files. If they already exist, the run resumes from the last good checkpoint, and
-/// all later output is written again.
+/// all later output is written again. A run that is staged replaces the earlier one once it is set
+/// up.
 class RunLog {
  public:
-  RunLog(proto::EventLoop& loop, const Path& directory);
+  /// `remove_report` is called when the run's earlier results become outdated.
+  RunLog(proto::EventLoop& loop, const Path& directory, std::function<void()> remove_report);
 
+  const Path& directory() const { return directory_.path(); }
+  /// Until `begin_writing`, these may be in a folder inside the directory.
   const proto::RunFiles& files() const { return stored_.files; }
   const proto::RunSpec& spec() const { return stored_.spec; }
   /// Returns the run as it was stored when this controller started.
@@ -45,6 +49,8 @@ class RunLog {
   /// Writes in the background. The previous checkpoint is kept, in case the new one is damaged.
   void write_checkpoint(proto::Checkpoint checkpoint, std::function<void()> then);
 
+  /// Tells services where to join, long before the cluster accepts commands.
+  void write_cluster_address(const Endpoints& endpoints) const;
   void write_cluster(const Endpoints& endpoints,
                      const std::map<std::string, proto::Register>& services) const;
   /// `state` holds the hashes and totals at the end of the run.
@@ -67,6 +73,8 @@ class RunLog {
   void sync_outputs();
 
   proto::EventLoop& loop_;
+  PinnedPath directory_;
+  std::function<void()> remove_report_;
   StoredRun stored_;
   std::uint64_t city_hash_ = 0;
   std::optional<ReplayVerifier> verifier_;

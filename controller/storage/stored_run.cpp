@@ -5,11 +5,12 @@
 #include <cstring>
 #include <iostream>
 
-#include "base/archive.h"
 #include "base/text.h"
+#include "controller/storage/journal_writer.h"
 #include "migration/run/run_files.h"
 #include "proto/message.h"
 #include "proto/storage/stored_files.h"
+#include "proto/storage/stored_journal.h"
 
 namespace throng::controller {
 namespace {
@@ -34,20 +35,19 @@ void copy_prefix(const Path& from, const Path& to, std::uint64_t size) {
   copy.sync();
 }
 
-/// Returns whether the bytes after `good` look like the result of a crash: one truncated record, or
-/// blocks that were never written.
-bool is_torn(const Path& path, std::uint64_t good) {
-  File file(path, O_RDONLY);
-  file.seek(good);
-  const std::string rest = file.read(file.size() - good);
-  return rest.size() < record_prefix_size || rest.find_first_not_of('\0') == std::string::npos ||
-         rest.size() < record_prefix_size + from_bytes<std::uint32_t>(rest);
+/// What was kept from earlier damage is not replaced.
+Path unused_name_for_damaged(const Path& file) {
+  const Path first = proto::RunFiles::damaged(file);
+  Path name = first;
+  for (int number = 2; exists(fs::symlink_status(name)); ++number) {
+    name = fmt::format("{}-{}", first.string(), number);
+  }
+  return name;
 }
 
 /// A newer file must not be mistaken for a damaged one, which would be set aside and made again.
 void refuse_newer_files(const proto::RunFiles& files) {
   for (const auto& [path, format] : {std::pair{files.city(), city_format},
-                                     {files.journal(), journal_format},
                                      {files.checkpoint(), checkpoint_format},
                                      {files.previous_checkpoint(), checkpoint_format},
                                      {files.fingerprints(), fingerprints_format},
@@ -108,44 +108,29 @@ StoredRun::StoredRun(const Path& directory, Tick latest) : files{fs::absolute(di
   read_journal();
   if (strverscmp(last_version().c_str(), std::string(program_version()).c_str()) > 0)
     throw InputError("{}: was written by a newer Throng, {}", directory.string(), last_version());
-  check_journal();
 }
 
 void StoredRun::read_journal() {
-  journal_size = salvage_records(files.journal(), journal_format, [&](std::string_view record) {
-    reached =
-        std::max(reached, journal.emplace_back(proto::parse<proto::JournalEntry>(record)).tick());
-  });
-  if (journal.empty() || RecordReader(files.journal(), journal_format).version() > 1) return;
-  migration::require_city_of_0_1(files.city());
-  // A later version that goes on with the run appends to the same file, after naming itself.
-  for (auto entry = journal.begin(); entry != journal.end() && !entry->has_version(); ++entry) {
-    migration::upgrade_from_0_1(*entry);
-  }
-}
-
-void StoredRun::check_journal() {
   const Path path = files.journal();
-  const std::uint64_t unread = size_or_zero(path) - journal_size;
-  // The journal gets its first entry before any other output file is created.
-  const bool has_lost_entries = journal.size() < checkpoint.journal_entries() ||
-                                (journal.empty() && fs::exists(files.fingerprints())) ||
-                                (unread > 0 && !is_torn(path, journal_size));
-  if (has_lost_entries) {
-    std::string why = fmt::format(
-        "{}: is {}, so any commands that were given from tick {} on are LOST", path.string(),
-        fs::exists(path) ? "damaged" : "missing", journal.empty() ? 0 : journal.back().tick());
-    if (checkpoint.journal_entries() > journal.size()) {
-      why += fmt::format(
-          ". The checkpoint has the effect of those before tick {}, but a replay or "
-          "an earlier branch will not",
-          checkpoint.tick());
-    }
-    damage_.push_back({path, why, unread > 0});
-  } else if (unread > 0) {
-    const std::string why =
-        fmt::format("{}: its last {} bytes are torn, so the run goes on with the {} before them",
-                    path.string(), unread, format_count(journal.size(), "entry", "entries"));
+  proto::StoredJournal stored = proto::read_journal(files, spec, checkpoint.journal_entries());
+  journal = std::move(stored.entries);
+  journal_end = stored.end;
+  mended_journal_ = std::move(stored.mended);
+  reached = std::max(reached, journal_end.tick());
+  if (journal_end.version() == 1 && !journal.empty()) migration::require_city_of_0_1(files.city());
+
+  if (stored.lost_from && *stored.lost_from < checkpoint.tick()) {
+    stored.damage += fmt::format(
+        ". The checkpoint has the effect of those before tick {}, but a replay or an earlier "
+        "branch will not",
+        checkpoint.tick());
+  }
+  if (!stored.damage.empty())
+    damage_.push_back({path, stored.damage, !mended_journal_.empty() && size_or_zero(path) > 0});
+  if (stored.torn_bytes > 0 && mended_journal_.empty()) {
+    const std::string why = fmt::format(
+        "{}: its last {} bytes are torn, so the run goes on with the {} before them", path.string(),
+        stored.torn_bytes, format_count(journal.size(), "entry", "entries"));
     damage_.push_back({path, why});
   }
 }
@@ -164,8 +149,11 @@ void StoredRun::choose_checkpoint(Tick latest) {
         damage_.push_back({path, why, false});
       } else if (candidate.tick() <= latest) {
         checkpoint = std::move(candidate);
+        checkpoint_file = path;
         break;
       }
+    } catch (const NewerVersion&) {
+      throw;
     } catch (const InputError& error) {
       damage_.push_back({path, error.what()});
     }
@@ -216,24 +204,34 @@ proto::EventBatch StoredRun::last_events(std::uint64_t bytes) const {
 }
 
 void StoredRun::quarantine_damaged_files() {
+  const bool is_journal_damaged = std::ranges::count(damage_, files.journal(), &Damage::file) > 0;
   for (const auto& [path, why, is_kept] : std::exchange(damage_, {})) {
-    const Path kept = proto::RunFiles::damaged(path);
+    const Path kept = unused_name_for_damaged(path);
     if (path != files.journal()) {
       is_kept ? fs::rename(path, kept) : void(fs::remove(path));
     } else if (is_kept) {
       copy_prefix(path, kept, size_or_zero(path));
-      File(path, O_WRONLY).truncate(journal_size);
     }
     std::cerr << fmt::format("throng: {}{}\n", why,
                              is_kept ? ". The file is kept as " + kept.filename().string() : "");
   }
+  if (!mended_journal_.empty())
+    write_file_atomically(files.journal(), std::exchange(mended_journal_, {}));
+  if (is_journal_damaged) journal_end = JournalWriter(files, journal_end).end();
+}
+
+void StoredRun::warn_of_earlier_losses() const {
+  for (const proto::JournalEntry& entry : journal) {
+    const bool is_new = !mended_journal_.empty() && &entry == &journal.back();
+    if (entry.has_loss() && !is_new)
+      std::cerr << fmt::format("throng: {}\n", printable(entry.loss().description()));
+  }
 }
 
 void StoredRun::append(const proto::JournalEntry& entry) {
-  RecordWriter file(files.journal(), journal_format, journal_size);
-  file.append(entry.SerializeAsString());
-  file.sync();
-  journal_size = file.size();
+  JournalWriter writer(files, journal_end);
+  writer.append({&entry, 1});
+  journal_end = writer.end();
   journal.push_back(entry);
 }
 
@@ -253,17 +251,14 @@ void StoredRun::branch(const proto::RunFiles& to, Tick at) const {
         journal, [&](const auto& entry) { return entry.tick() < checkpoint.tick(); }));
     write_single_record(to.checkpoint(), checkpoint_format, start.SerializeAsString());
   }
-  RecordWriter copy(to.journal(), journal_format);
-  for (const proto::JournalEntry& entry : journal) {
-    // The copy is simulated from the checkpoint on by this version, whatever recorded the original.
-    if (entry.tick() < (entry.has_version() ? checkpoint.tick() : at))
-      copy.append(entry.SerializeAsString());
-  }
-  copy.append(version_entry(checkpoint.tick()).SerializeAsString());
-  proto::JournalEntry fork;
-  fork.set_tick(std::min(at, reached));
-  copy.append(fork.SerializeAsString());
-  copy.sync();
+  // The copy is simulated from the checkpoint on by this version, whatever recorded the original.
+  std::vector<proto::JournalEntry> entries;
+  std::ranges::copy_if(journal, std::back_inserter(entries), [&](const proto::JournalEntry& entry) {
+    return entry.tick() < (entry.has_version() ? checkpoint.tick() : at);
+  });
+  entries.push_back(version_entry(checkpoint.tick()));
+  entries.emplace_back().set_tick(std::min(at, reached));
+  JournalWriter(to, proto::empty_journal_end(spec.id())).append(entries);
 }
 
 }  // namespace throng::controller

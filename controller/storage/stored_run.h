@@ -24,8 +24,10 @@ struct StoredRun {
   /// The version of Throng that last wrote to the run.
   const std::string& last_version() const;
 
-  /// Keeps damaged files under other names, and tells the user what was done.
+  /// Keeps damaged files under other names, mends the journal, and tells the user what was done.
   void quarantine_damaged_files();
+  /// Tells the user of the losses that the journal had when it was last mended.
+  void warn_of_earlier_losses() const;
   /// Appends to the journal on disk. The run must not be running.
   void append(const proto::JournalEntry& entry);
   /// Copies the run up to tick `at` into another directory, where it can continue differently.
@@ -35,8 +37,10 @@ struct StoredRun {
   proto::RunSpec spec;
   /// If there is no usable checkpoint, this one has no snapshots and its tick is 0.
   proto::Checkpoint checkpoint;
+  /// The file that `checkpoint` was read from, if any.
+  Path checkpoint_file;
   std::vector<proto::JournalEntry> journal;
-  std::uint64_t journal_size = 0;
+  proto::JournalEnd journal_end;
   /// The highest tick that the run is known to have reached.
   Tick reached = 0;
 
@@ -44,15 +48,16 @@ struct StoredRun {
   struct Damage {
     Path file;
     std::string why;
-    /// False if the file is intact but no longer usable, so that it is deleted.
+    /// False if the file is intact or empty, so that nothing in it needs keeping.
     bool is_kept = true;
   };
 
   void choose_checkpoint(Tick latest);
   void read_journal();
-  void check_journal();
 
   std::vector<Damage> damage_;
+  /// What a damaged journal is to be replaced with.
+  std::string mended_journal_;
 };
 
 /// The journal entry which says that this version records a run from that tick on.

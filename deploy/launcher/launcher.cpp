@@ -7,22 +7,32 @@
 #include "controller/controller.h"
 #include "controller/storage/run_versions.h"
 #include "deploy/launcher/progress_line.h"
+#include "deploy/launcher/resumption.h"
 #include "deploy/launcher/supervisor.h"
 #include "deploy/scenario/scenario.h"
+#include "proto/storage/output_guard.h"
 #include "proto/storage/stored_files.h"
 
 namespace throng::deploy {
 namespace {
 
-void write_run_report(const Path& directory) {
+void write_run_report(const RunDirectory& directory, const RunSettings& settings) {
+  if (!settings.wants_report) return;
   show_progress("Writing the report");
   try {
-    report::write_report(directory);
+    report::write_report(directory.path(), settings.overwrite);
     clear_progress();
   } catch (const Failure& error) {
     clear_progress();
     throw Failure("the run is whole, but has no report: {}", error.what());
   }
+}
+
+void remove_own_report(const Path& directory) try {
+  proto::OutputGuard guard;
+  report::claim_report(guard, directory, false).remove();
+} catch (const InputError&) {
+  return;  // The file is the user's.
 }
 
 void print_summary(const proto::RunFiles& files, std::ostream& out) {
@@ -33,41 +43,94 @@ void print_summary(const proto::RunFiles& files, std::ostream& out) {
                      summary.trips_failed, files.directory.string());
 }
 
-int supervise(const Path& directory, const RunSettings& settings,
+int supervise(const RunDirectory& directory, const RunSettings& settings,
               const std::function<void()>& on_start = {}, Verbosity verbosity = Verbosity::normal) {
   const int status = Supervisor(directory, settings, verbosity).run(on_start);
-  const proto::RunFiles files{directory};
-  if (status != 0 || !std::filesystem::exists(files.summary())) return status;
-  if (settings.wants_report) write_run_report(directory);
-  print_summary(files, verbosity == Verbosity::normal ? std::cout : std::cerr);
+  if (status != 0 || !directory.has_ended_cleanly()) return status;
+  write_run_report(directory, settings);
+  print_summary(directory.files(), verbosity == Verbosity::normal ? std::cout : std::cerr);
   return status;
+}
+
+void run_controller(const Path& directory, const RunSettings& settings,
+                    const std::string& plain_endpoint, const std::function<void()>& on_listening) {
+  const auto& programs = settings.spec.allowed_programs();
+  controller::run_controller({.directory = directory,
+                              .plain_endpoint = plain_endpoint,
+                              .secured_endpoint = settings.keys.empty() ? "" : settings.listen,
+                              .keys = settings.keys,
+                              .patience = settings.patience,
+                              .allowed_programs = {programs.begin(), programs.end()},
+                              .remove_report = [&] { remove_own_report(directory); }},
+                             on_listening);
+}
+
+void serve_by_hand(const RunDirectory& directory, const RunSettings& settings) {
+  const RunEndpoint endpoint(directory, settings);
+  run_controller(directory.path(), settings, endpoint.plain(), [&] {
+    std::cout << "Listening on " << (settings.keys.empty() ? endpoint.plain() : settings.listen)
+              << '\n'
+              << std::flush;
+  });
+  if (directory.has_ended_cleanly()) write_run_report(directory, settings);
+}
+
+/// The options of a controller that no run stores, so they count also when it resumes one.
+bool is_given_each_time(std::string_view option) {
+  return option == "listen" || option == "keys" || option == "patience" ||
+         option == "allow-program" || option == "report" || option == "overwrite";
+}
+
+/// `--or-resume` is given with the options that began the run, which it does not apply again.
+void resume_as_given(const RunDirectory& directory, const RunSettings& given) {
+  GivenOptions options{{"report", given.wants_report ? "true" : "false"},
+                       {"overwrite", given.overwrite ? "true" : "false"}};
+  // A run that was cut off keeps its clock settings instead.
+  if (given.spec.paused() && directory.has_ended_cleanly()) options["paused"] = "true";
+  reopen_run(directory, options);
+  serve_by_hand(directory, given);
+}
+
+/// Like `resume`, `--or-resume` does not need the run's map or other input any more.
+RunSettings settings_to_serve(const ControllerCommand& command, GivenOptions options) {
+  const bool is_scenario = fold(Path(command.input).extension().string()) == ".toml";
+  if (!command.may_resume || is_scenario || !options.contains("out") ||
+      !holds_run(options.at("out")))
+    return settings_for(command.input, options);
+  for (const RunOption& option : run_options()) {
+    if (option.use == RunOption::Use::run) options.erase(std::string(option.name));
+  }
+  return settings_for({}, options);
 }
 
 }  // namespace
 
 int launch(const RunSettings& settings, Verbosity verbosity,
            const std::function<void()>& on_start) {
-  NewRunDirectory directory(settings);
+  RunDirectory directory(make_run_directory(settings));
+  directory.create_run(settings);
   if (verbosity == Verbosity::normal && settings.spec.people() == 0 &&
       settings.spec.residents() == 0 && settings.spec.crowds().empty() && !settings.has_people &&
       settings.spec.object_commands().empty()) {
     std::cout << "The city starts empty; --people N fills it.\n";
   }
-  const auto commit = [&] {
-    directory.commit();
-    if (on_start) on_start();
-  };
-  return supervise(directory.path(), settings, commit, verbosity);
+  return supervise(directory, settings, on_start, verbosity);
 }
 
 int resume(const Path& directory, const GivenOptions& options, const std::string& at) {
   if (!options.contains("out")) {
     if (!at.empty())
       throw InputError("--at would undo what came after; add --out DIR to go on in a copy");
-    return supervise(directory, reopen_run_directory(directory, options));
+    proto::read_spec({directory});  // This reports a directory without a run before the lock can.
+    const RunDirectory locked(directory);
+    return supervise(locked, reopen_run(locked, options));
   }
-  const RunSettings settings = branch_run_directory(directory, options, at);
-  return supervise(settings.out, settings);
+  auto branch = std::make_unique<const Branch>(directory, options, at);
+  const RunSettings settings = branch->settings();
+  RunDirectory copy(make_run_directory(settings));
+  branch->create_in(copy);
+  branch.reset();  // It holds a whole checkpoint.
+  return supervise(copy, settings);
 }
 
 int replay(const Path& directory, const GivenOptions& options) {
@@ -85,11 +148,13 @@ int replay(const Path& directory, const GivenOptions& options) {
   settings.spec.set_checkpoint_every(0);
 
   const ScratchDirectory scratch;
-  const proto::RunFiles copy{scratch.path()};
-  write_single_record(copy.spec(), spec_format, settings.spec.SerializeAsString());
+  const RunDirectory locked(scratch.path());
+  const proto::RunFiles copy = locked.files();
+  write_spec(copy, settings.spec);
+  original.warn_of_earlier_losses();
   original.checkpoint.Clear();
   original.branch(copy, never);
-  const int status = Supervisor(copy.directory, settings, Verbosity::quiet).run({});
+  const int status = Supervisor(locked, settings, Verbosity::quiet).run({});
   if (other && status != 0)
     std::cerr << fmt::format(
         "throng: Throng {} recorded this run, and its results can differ from this version's\n",
@@ -117,42 +182,29 @@ int replay(const Path& directory, const GivenOptions& options) {
 
 void serve_controller(const ControllerCommand& command, const GivenOptions& options) {
   for (const auto& [name, value] : options) {
-    if (!command.stored.empty() && name != "listen" && name != "keys" && name != "patience")
-      throw InputError("--stored goes only with --listen, --keys and --patience");
+    if (!command.stored.empty() && !is_given_each_time(name))
+      throw InputError(
+          "--stored goes only with --listen, --keys and --patience, or "
+          "--allow-program, --report and --overwrite");
     if (name == "ranks" || name == "hosts" || name == "city-workers" || name == "seeds")
       throw InputError("--{} is for `throng run`; by hand, start those processes yourself", name);
   }
-  const RunSettings settings = settings_for(command.input, options);
-  const auto serve = [&](const Path& directory, const std::string& plain,
-                         const auto& on_listening) {
-    const std::string secured = settings.keys.empty() ? "" : settings.listen;
-    controller::run_controller({directory, plain, secured, settings.keys, settings.patience},
-                               on_listening);
-  };
-  if (!command.for_launcher.empty()) return serve(command.stored, command.for_launcher, [] {});
+  const RunSettings settings = settings_to_serve(command, options);
+  if (!command.for_launcher.empty())
+    return run_controller(command.stored, settings, command.for_launcher, [] {});
+  if (!command.stored.empty()) {
+    proto::read_spec({command.stored});
+    return resume_as_given(RunDirectory(command.stored), settings);
+  }
   if (command.may_resume && settings.out.empty()) throw InputError("--or-resume needs --out");
 
-  const bool has_stored_run =
-      command.may_resume && std::filesystem::exists(proto::RunFiles{settings.out}.journal());
-  std::optional<NewRunDirectory> new_directory;
-  if (command.stored.empty() && !has_stored_run) {
-    RunSettings new_settings = settings;
-    // A run without a journal never finished its set-up, so it can be overwritten.
-    new_settings.overwrite = new_settings.overwrite || command.may_resume;
-    new_directory.emplace(new_settings);
+  RunDirectory directory(make_run_directory(settings));
+  if (command.may_resume) {
+    if (holds_run(directory.path())) return resume_as_given(directory, settings);
+    directory.discard_unstarted_run();
   }
-  const Path directory = new_directory    ? new_directory->path()
-                         : has_stored_run ? settings.out
-                                          : Path(command.stored);
-  const RunLock run_lock(directory, settings);
-  serve(directory, run_lock.plain_endpoint(), [&] {
-    if (new_directory) new_directory->commit();
-    std::cout << "Listening on "
-              << (settings.keys.empty() ? run_lock.plain_endpoint() : settings.listen) << '\n'
-              << std::flush;
-  });
-  if (settings.wants_report && std::filesystem::exists(proto::RunFiles{directory}.summary()))
-    write_run_report(directory);
+  directory.create_run(settings);
+  serve_by_hand(directory, settings);
 }
 
 }  // namespace throng::deploy

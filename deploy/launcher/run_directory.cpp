@@ -2,26 +2,25 @@
 
 #include <fcntl.h>
 #include <fmt/chrono.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <ctime>
 #include <iostream>
 #include <thread>
 
 #include "base/bytes.h"
-#include "base/time.h"
-#include "controller/storage/run_versions.h"
-#include "proto/storage/stored_files.h"
+#include "base/error.h"
+#include "migration/run/stranded_runs.h"
+#include "proto/storage/output_guard.h"
+#include "proto/storage/run_replacement.h"
 
 namespace throng::deploy {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// Returns whether the directory was created.
 bool make_directory(const Path& path) {
   std::error_code error;
-  const bool is_new = fs::create_directories(path, error);
+  const bool is_new = std::filesystem::create_directories(path, error);
   if (error)
     throw InputError("{}: cannot make the run directory: {}", path.string(), error.message());
   return is_new;
@@ -37,37 +36,27 @@ File lock_unless_running(const Path& directory) {
   return lock;
 }
 
-RunSettings settings_to_resume(const controller::StoredRun& stored, const GivenOptions& options,
-                               Tick from) {
-  RunSettings settings(stored.spec);
-  apply_options(settings, options);
-  if (options.contains("duration") && settings.spec.duration() < from) {
-    throw InputError(
-        "--duration: counts from the start of the run, which has lasted {:g} s already",
-        seconds_of(from));
-  }
-  // The command in the report must reproduce the new duration. If an option is given twice, the
-  // last value counts.
-  if (options.contains("duration"))
-    settings.spec.add_command("--duration=" + options.at("duration"));
-  if (settings.spec.duration() == from && from > 0 && stored.has_ended_cleanly())
-    std::cerr
-        << "throng: the run is at the end of its duration; a longer --duration takes it further\n";
-  return settings;
+bool is_any_there(const std::vector<Path>& files) {
+  return std::ranges::any_of(
+      files, [](const Path& file) { return exists(std::filesystem::symlink_status(file)); });
 }
 
-/// An aborted run keeps its clock settings, unless options override them. A stopped run unpauses.
-void restore_clock_settings(controller::StoredRun& stored, bool was_aborted,
-                            const RunSettings& settings, const GivenOptions& options) {
-  proto::JournalEntry entry;
-  entry.set_tick(stored.reached);
-  proto::Pace& pace = *entry.mutable_pace() = stored.pace();
-  if (!was_aborted || options.contains("speed") || options.contains("paused")) {
-    pace.set_paused(options.contains("paused") && settings.spec.paused());
-    pace.clear_step_until();
+/// A run that has lost all its results has no address, which goes when a run ends.
+bool was_killed_in_set_up(const proto::RunFiles& run) {
+  std::vector<Path> results = run.all();
+  for (const Path& file : {run.spec(), run.city(), run.trace(), run.cluster_address()}) {
+    std::erase(results, file);
   }
-  if (options.contains("speed")) pace.set_speed(settings.spec.speed());
-  stored.append(entry);
+  return std::filesystem::exists(run.cluster_address()) && !is_any_there(results);
+}
+
+/// The spec goes last, so that what a kill leaves is still known for a run.
+void remove_run(const proto::RunFiles& files) {
+  std::error_code ignored;
+  for (const Path& file : files.all()) {
+    if (file != files.spec()) std::filesystem::remove(file, ignored);
+  }
+  std::filesystem::remove(files.spec(), ignored);
 }
 
 }  // namespace
@@ -82,120 +71,91 @@ Path make_fresh_directory() {
   return path;
 }
 
+Path make_run_directory(const RunSettings& settings) {
+  if (settings.out.empty()) return make_fresh_directory();
+  make_directory(settings.out);
+  return settings.out;
+}
+
+bool holds_run(const Path& directory) {
+  const proto::RunFiles run{directory};
+  return !was_killed_in_set_up(run) &&
+         is_any_there({run.spec(), run.city(), run.journal(), run.journal_end(), run.checkpoint(),
+                       run.previous_checkpoint(), run.fingerprints(), run.recording(), run.events(),
+                       run.measures()});
+}
+
 void discard_run(const Path& directory) {
-  const File lock = lock_unless_running(directory);
-  for (const Path& file : proto::RunFiles{directory}.all()) {
-    fs::remove(file);
+  const RunDirectory locked(directory);
+  remove_run({directory});
+  if (holds_run(directory)) throw Failure("{}: cannot remove the earlier run", directory.string());
+  std::error_code holds_other_files;
+  std::filesystem::remove(directory, holds_other_files);
+}
+
+void write_spec(const proto::RunFiles& files, proto::RunSpec spec) {
+  spec.clear_allowed_programs();
+  if (spec.id() == 0) spec.set_id(hash_bytes(spec.SerializeAsString()));
+  write_single_record(files.spec(), spec_format, spec.SerializeAsString());
+}
+
+RunDirectory::RunDirectory(const Path& path) : lock_(lock_unless_running(path)), pinned_(path) {
+  proto::settle_replacement(path);
+  std::filesystem::remove_all(proto::staged_files(path).directory);
+  migration::restore_stranded_runs(path);
+  for (const Path& folder : migration::stranded_runs(path)) {
+    std::cerr << fmt::format(
+        "throng: {}: holds an earlier run, which --overwrite has replaced; delete it if you do not "
+        "need it\n",
+        folder.string());
   }
+}
+
+RunDirectory::~RunDirectory() {
+  if (!is_in_place()) return;
   std::error_code ignored;
-  fs::remove(directory, ignored);
+  std::filesystem::remove_all(proto::staged_files(path()).directory, ignored);
+  // The controller opens its journal once set-up is over, and its fingerprints after that.
+  const proto::RunFiles run{path()};
+  if (!is_first_run_ || std::filesystem::exists(run.journal(), ignored) ||
+      std::filesystem::exists(run.fingerprints(), ignored))
+    return;
+  remove_run(run);
+  std::filesystem::remove(path(), ignored);
 }
 
-RunLock::RunLock(const Path& directory, const RunSettings& settings)
-    : files_{directory},
-      lock_(lock_unless_running(directory)),
-      plain_endpoint_(settings.listen.empty() || !settings.keys.empty() ? proto::private_endpoint()
-                                                                        : settings.listen) {
-  proto::Announcement::check_is_free(plain_endpoint_);
-  // Otherwise the run's services would connect to the process that owns the port.
-  proto::require_free_port(settings.listen);
-  if (settings.spec.replay_of().empty()) announcement_.emplace(plain_endpoint_);
-  fs::remove(files_.cluster());  // A killed cluster leaves this file behind.
+proto::RunFiles RunDirectory::files() const {
+  return proto::current_files(path());
 }
 
-RunLock::~RunLock() {
-  std::error_code ignored;
-  fs::remove(files_.cluster(), ignored);
-  proto::remove_socket_file(plain_endpoint_);
-}
-
-NewRunDirectory::NewRunDirectory(const RunSettings& settings)
-    : files_{settings.out.empty() ? make_fresh_directory() : settings.out},
-      backup_(path() / fmt::format("replaced-{}", getpid())) {
-  make_directory(path());
-  const File lock = lock_unless_running(path());
-  for (const auto& entry : fs::directory_iterator(path())) {
+void RunDirectory::create_run(const RunSettings& settings,
+                              const std::function<void(const proto::RunFiles&)>& fill) {
+  for (const auto& entry : std::filesystem::directory_iterator(path())) {
     if (proto::is_seed_directory(entry.path()))
       throw InputError("{}: holds the runs of several seeds; choose another --out",
                        path().string());
   }
-  for (const Path& file : files_.all()) {
-    std::error_code ignored;
-    if (fs::equivalent(file, settings.spec.city_file(), ignored)) {
-      throw InputError("{}: is the input, and would be replaced; choose another --out",
-                       file.string());
-    }
-    if (fs::exists(file) && !settings.overwrite) {
-      throw InputError("{}: holds an earlier run; choose another --out, or add --overwrite",
-                       path().string());
-    }
-  }
-  for (const Path& file : files_.all()) {
-    if (!fs::exists(file)) continue;
-    make_directory(backup_);
-    fs::rename(file, backup_ / file.filename());
-  }
-  proto::RunSpec spec = settings.spec;
-  if (spec.id() == 0) spec.set_id(hash_bytes(spec.SerializeAsString()));
-  write_single_record(files_.spec(), spec_format, spec.SerializeAsString());
+  proto::OutputGuard(settings.inputs).claim_run(path(), settings.overwrite);
+  remove_cluster_files();
+  is_first_run_ = !is_any_there(proto::RunFiles{path()}.all());
+
+  const proto::RunFiles staged = proto::staged_files(path());
+  make_directory(staged.directory);
+  write_spec(staged, settings.spec);
+  if (fill) fill(staged);
+  // An earlier run makes way only when the controller has set up the new one.
+  if (is_first_run_) proto::accept_staged_run(path());
 }
 
-NewRunDirectory::~NewRunDirectory() {
+void RunDirectory::discard_unstarted_run() const {
+  if (was_killed_in_set_up({path()})) remove_run({path()});
+}
+
+void RunDirectory::remove_cluster_files() const {
+  if (!is_in_place()) return;
   std::error_code ignored;
-  // The controller opens its journal once set-up is over.
-  if (fs::exists(files_.journal(), ignored)) commit();
-  if (is_committed_) return;
-  for (const Path& file : files_.all()) {
-    fs::remove(file, ignored);
-    fs::rename(backup_ / file.filename(), file, ignored);
-  }
-  fs::remove(backup_, ignored);
-  fs::remove(path(), ignored);
-}
-
-void NewRunDirectory::commit() {
-  is_committed_ = true;
-  std::error_code ignored;
-  fs::remove_all(backup_, ignored);
-}
-
-RunSettings reopen_run_directory(const Path& directory, const GivenOptions& options) {
-  const proto::RunFiles files{directory};
-  proto::read_spec(files);  // This reports a directory without a run before the lock can fail.
-  const File lock = lock_unless_running(directory);
-  controller::StoredRun stored(directory);
-  RunSettings settings = settings_to_resume(stored, options, stored.reached);
-  controller::require_no_rewrite(stored, settings.spec.duration());
-  stored.quarantine_damaged_files();
-  controller::note_version(stored);
-  write_single_record(files.spec(), spec_format, settings.spec.SerializeAsString());
-  restore_clock_settings(stored, !stored.has_ended_cleanly(), settings, options);
-  return settings;
-}
-
-RunSettings branch_run_directory(const Path& directory, const GivenOptions& options,
-                                 const std::string& at) {
-  const Tick start = proto::read_spec({directory}).start();
-  Tick fork = never;
-  try {
-    if (!at.empty()) fork = parse_time_spec(at).tick_from(start);
-  } catch (const InputError& error) {
-    throw InputError("--at: {}", error.what());
-  }
-  const controller::StoredRun stored(directory, fork);
-  if (fork != never && fork > stored.reached)
-    throw InputError("--at: the run has lasted only {:g} s", seconds_of(stored.reached));
-  const Tick from = std::min(fork, stored.reached);
-  RunSettings settings = settings_to_resume(stored, options, from);
-  std::error_code ignored;
-  if (settings.out.empty() || fs::equivalent(directory, settings.out, ignored))
-    throw InputError("--out: must be another directory than the run's own");
-
-  NewRunDirectory copy(settings);
-  stored.branch({copy.path()}, fork);
-  controller::StoredRun branch(copy.path());
-  restore_clock_settings(branch, fork == never && !stored.has_ended_cleanly(), settings, options);
-  return settings;
+  std::filesystem::remove(proto::RunFiles{path()}.cluster(), ignored);
+  std::filesystem::remove(proto::RunFiles{path()}.cluster_address(), ignored);
 }
 
 }  // namespace throng::deploy

@@ -1,59 +1,55 @@
 #pragma once
 
+#include <functional>
+
+#include "base/pinned_path.h"
 #include "deploy/scenario/run_options.h"
 #include "proto/storage/run_files.h"
-#include "proto/transport/discovery.h"
 
 namespace throng::deploy {
 
 /// Creates a directory under `runs/` that is named after the current time.
 Path make_fresh_directory();
+/// Creates the directory that `--out` names, if it is missing, or else a fresh one.
+Path make_run_directory(const RunSettings& settings);
+/// True if any file of a run is there, unless that run was killed during its first set-up.
+bool holds_run(const Path& directory);
 /// Removes a run's own files. Throws InputError if the run is running.
 void discard_run(const Path& directory);
 
-/// The directory of a new run, with its spec stored so that a controller can start on it. If the
-/// run never starts, the destructor restores the directory, including any earlier run that was to
-/// be replaced.
-class NewRunDirectory {
+/// A run directory that is locked for this process and the cluster that it starts.
+class RunDirectory {
  public:
-  explicit NewRunDirectory(const RunSettings& settings);
-  NewRunDirectory(const NewRunDirectory&) = delete;
-  NewRunDirectory& operator=(const NewRunDirectory&) = delete;
-  ~NewRunDirectory();
+  /// Clears up after an interrupted `--overwrite`. Throws InputError if a run is going on there.
+  explicit RunDirectory(const Path& path);
+  RunDirectory(const RunDirectory&) = delete;
+  RunDirectory& operator=(const RunDirectory&) = delete;
+  /// A new run that has not got through its set-up leaves no trace.
+  ~RunDirectory();
 
-  const Path& path() const { return files_.directory; }
-  /// Call this once the run has started. It deletes the backup.
-  void commit();
+  const Path& path() const { return pinned_.path(); }
+  /// False once the directory has been deleted or replaced.
+  bool is_in_place() const { return pinned_.is_in_place(); }
+  /// The files of the run that is going on. An earlier one stays in `path` during its set-up.
+  proto::RunFiles files() const;
+  bool has_ended_cleanly() const { return std::filesystem::exists(files().summary()); }
+
+  /// Stores a new run's spec, so that a controller can start on it. `fill` adds any other files.
+  void create_run(const RunSettings& settings,
+                  const std::function<void(const proto::RunFiles&)>& fill = {});
+  /// Removes a run that was killed during its first set-up, and so has nothing to keep.
+  void discard_unstarted_run() const;
+  /// Removes the files that say how to reach the cluster.
+  void remove_cluster_files() const;
 
  private:
-  proto::RunFiles files_;
-  /// The folder that holds the earlier run until `commit`.
-  Path backup_;
-  bool is_committed_ = false;
-};
-
-/// Locks a run directory, and lets clients find the run, across any restarts of its controller.
-class RunLock {
- public:
-  /// Throws InputError if the directory or the endpoint is in use.
-  RunLock(const Path& directory, const RunSettings& settings);
-  ~RunLock();
-
-  /// Returns the endpoint for connections without a key.
-  const std::string& plain_endpoint() const { return plain_endpoint_; }
-
- private:
-  proto::RunFiles files_;
   File lock_;
-  std::string plain_endpoint_;
-  std::optional<proto::Announcement> announcement_;
+  PinnedPath pinned_;
+  /// The directory held no file of a run before `create_run`.
+  bool is_first_run_ = false;
 };
 
-/// Applies the options to a stored run's settings, stores the result, and returns it.
-RunSettings reopen_run_directory(const Path& directory, const GivenOptions& options);
-
-/// Does the same for a copy in `--out`. The copy ends at the time `at`, unless `at` is empty.
-RunSettings branch_run_directory(const Path& directory, const GivenOptions& options,
-                                 const std::string& at);
+/// Stores a run's spec, without the permissions that its command line gave.
+void write_spec(const proto::RunFiles& files, proto::RunSpec spec);
 
 }  // namespace throng::deploy

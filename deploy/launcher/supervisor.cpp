@@ -1,5 +1,7 @@
 #include "deploy/launcher/supervisor.h"
 
+#include <fmt/format.h>
+
 #include <csignal>
 #include <cstring>
 #include <iostream>
@@ -31,11 +33,12 @@ std::string describe_exit(const Processes::Exit& ended) {
 
 }  // namespace
 
-Supervisor::Supervisor(const Path& directory, const RunSettings& settings, Verbosity verbosity)
+Supervisor::Supervisor(const RunDirectory& directory, const RunSettings& settings,
+                       Verbosity verbosity)
     : settings_(settings),
       verbosity_(verbosity),
-      run_lock_(directory, settings),
-      files_{directory} {
+      directory_(directory),
+      endpoint_(directory, settings) {
   const Path& hosts = settings.hosts;
   if (!hosts.empty()) placement_ = parse_hosts(read_file(hosts), hosts.string());
   if (!hosts.empty() || settings.ranks > 1) placement_ = place_ranks(placement_, settings.ranks);
@@ -60,13 +63,15 @@ int Supervisor::run(const std::function<void()>& on_start) {
 }
 
 void Supervisor::start() {
-  const std::string& endpoint = run_lock_.plain_endpoint();
+  const std::string& endpoint = endpoint_.plain();
   std::vector<std::string> controller{
-      "serve", "controller", "--stored=" + files_.directory.string(), "--for-launcher=" + endpoint,
+      "serve", "controller", "--stored=" + directory_.path().string(), "--for-launcher=" + endpoint,
       fmt::format("--patience={:.1f}s", std::chrono::duration<double>(settings_.patience).count())};
   if (!settings_.keys.empty())
     controller.insert(controller.end(),
                       {"--listen=" + settings_.listen, "--keys=" + settings_.keys.string()});
+  if (const auto& programs = settings_.spec.allowed_programs(); !programs.empty())
+    controller.push_back(fmt::format("--allow-program={}", fmt::join(programs, ",")));
   processes_.start("controller", std::move(controller));
   for (const char* name : {"city", "rbbs"}) {
     processes_.start(name, {"serve", name, "--connect", endpoint});
@@ -81,7 +86,7 @@ void Supervisor::start() {
 
 std::string Supervisor::command(std::string_view client) const {
   return fmt::format("{} {} {}", Path(program_invocation_name).lexically_normal().string(), client,
-                     shell_quote(files_.directory.string()));
+                     shell_quote(directory_.path().string()));
 }
 
 void Supervisor::on_cluster_started(const proto::ClockStatus& clock) {
@@ -98,12 +103,12 @@ void Supervisor::on_cluster_started(const proto::ClockStatus& clock) {
   const char* display = secure_getenv("DISPLAY");
   try {
     if (!settings_.is_headless && display != nullptr && *display != '\0')
-      window_.start("viewer", {"--connect", absolute(files_.directory)}, viewer_program("view"));
+      window_.start("viewer", {"--connect", absolute(directory_.path())}, viewer_program("view"));
   } catch (const Failure& error) {
     std::cerr << fmt::format("throng: {}\n", error.what());
   }
   std::cout << fmt::format("{} in {}\nSteer it from another terminal with: {}\n",
-                           clock.paused() ? "Paused" : "Running", files_.directory.string(),
+                           clock.paused() ? "Paused" : "Running", directory_.path().string(),
                            command("console --connect"));
   if (window_.empty()) std::cout << fmt::format("Watch it with: {}\n", command("view --connect"));
   std::cout << std::flush;
@@ -113,7 +118,8 @@ void Supervisor::on_cluster_started(const proto::ClockStatus& clock) {
 void Supervisor::stop() {
   // timeout(1) signals a program and then its process group, which counts as one request.
   if (asked_to_stop_ && WallClock::now() < *asked_to_stop_ + 500ms) return;
-  const bool is_up = started_at_ || (failures_ == 0 && std::filesystem::exists(files_.cluster()));
+  const bool is_up =
+      started_at_ || (failures_ == 0 && std::filesystem::exists(directory_.files().cluster()));
   if (std::exchange(asked_to_stop_, WallClock::now()) || !is_up)
     return end(exit_failure, "the run was cut off");
   processes_.signal("controller", SIGTERM);
@@ -165,7 +171,8 @@ void Supervisor::handle_exit(const Processes::Exit& ended) {
     end(exit_failure, "several ranks need Open MPI's mpirun, which is not on the PATH");
   } else if (ended.status == exit_bad_input || ended.status == proto::exit_fatal) {
     end(ended.status == exit_bad_input ? exit_bad_input : exit_failure);
-  } else if (ended.status == exit_failure && !std::filesystem::exists(files_.journal())) {
+  } else if (ended.status == exit_failure && !has_ever_started_ &&
+             !std::filesystem::exists(directory_.files().journal())) {
     end(exit_failure);  // The run failed during set-up, and the process has printed why.
   } else {
     recover(describe_exit(ended), ended.status == proto::exit_peer_unresponsive);
@@ -176,12 +183,15 @@ void Supervisor::recover(const std::string& cause, bool has_hung) {
   processes_.kill_all();
   recovery_timer_ = nullptr;
   stopped_for_ = {};
-  if (started_at_ && std::filesystem::exists(files_.summary())) return end(0);
+  if (!directory_.is_in_place())
+    return end(exit_failure, fmt::format("{}: has been deleted or replaced, so the run ends here",
+                                         directory_.path().string()));
+  if (started_at_ && directory_.has_ended_cleanly()) return end(0);
   if (asked_to_stop_)
     return end(exit_failure, fmt::format("{} while the run was stopping; `{}` takes it up again",
                                          cause, command("resume")));
 
-  const Tick reached = controller::StoredRun(files_.directory).reached;
+  const Tick reached = controller::StoredRun(directory_.files().directory).reached;
   // A healthy run makes no progress while paused, so a long uptime also resets the count.
   const bool has_long_uptime =
       started_at_ && WallClock::now() - *started_at_ > 1min + 2 * settings_.patience;

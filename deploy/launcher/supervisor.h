@@ -2,7 +2,7 @@
 
 #include "deploy/launcher/launcher.h"
 #include "deploy/launcher/processes.h"
-#include "deploy/launcher/run_directory.h"
+#include "deploy/launcher/run_endpoint.h"
 #include "deploy/launcher/watchdog.h"
 #include "deploy/scenario/hosts.h"
 
@@ -15,7 +15,7 @@ class Supervisor {
   /// A run is abandoned after this many failures in a row without progress.
   static constexpr int max_failures = 5;
 
-  Supervisor(const Path& directory, const RunSettings& settings, Verbosity verbosity);
+  Supervisor(const RunDirectory& directory, const RunSettings& settings, Verbosity verbosity);
 
   /// Returns the exit status.
   int run(const std::function<void()>& on_start);
@@ -35,8 +35,8 @@ class Supervisor {
 
   RunSettings settings_;
   Verbosity verbosity_;
-  RunLock run_lock_;
-  proto::RunFiles files_;
+  const RunDirectory& directory_;
+  RunEndpoint endpoint_;
   std::vector<Host> placement_;
   proto::EventLoop loop_;
   proto::EventLoop::Subscription stop_signals_, hang_up_, child_signals_, poll_timer_, deadline_,

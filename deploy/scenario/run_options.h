@@ -13,9 +13,10 @@ namespace throng::deploy {
 /// All input to `throng run`: the run's spec, where to store the run, and how to reach it.
 struct RunSettings {
   RunSettings();
-  /// Another user may be resuming the run, so external programs must be allowed again.
+  /// Only `throng replay` can make a run a replay, since that has it read a file elsewhere.
   explicit RunSettings(proto::RunSpec stored) : spec(std::move(stored)) {
-    spec.clear_allowed_programs();
+    spec.clear_replay_of();
+    spec.clear_replays_other_version();
   }
 
   proto::RunSpec spec;

@@ -13,6 +13,7 @@ struct RunFiles {
   Path spec() const { return directory / "run.bin"; }
   Path city() const { return directory / "run.city"; }
   Path journal() const { return directory / "journal.bin"; }
+  Path journal_end() const { return directory / "journal.end"; }
   Path checkpoint() const { return directory / "checkpoint.bin"; }
   Path previous_checkpoint() const { return directory / "checkpoint-before.bin"; }
   Path fingerprints() const { return directory / "fingerprints.bin"; }
@@ -22,15 +23,17 @@ struct RunFiles {
   Path report() const { return directory / "report.html"; }
   Path trace() const { return directory / "trace.jsonl"; }
   Path cluster() const { return directory / "cluster.json"; }
+  Path cluster_address() const { return directory / "cluster-address.json"; }
   Path summary() const { return directory / "summary.json"; }
 
   /// Returns the path under which a damaged file is kept.
   static Path damaged(const Path& file) { return file.string() + ".damaged"; }
 
   std::vector<Path> all() const {
-    std::vector files{spec(), city(), journal(), checkpoint(), previous_checkpoint()};
+    std::vector files{spec(),        city(),       journal(),
+                      journal_end(), checkpoint(), previous_checkpoint()};
     files.insert(files.end(), {fingerprints(), recording(), events(), measures(), report(), trace(),
-                               cluster(), summary()});
+                               cluster(), cluster_address(), summary()});
     for (const Path& file : {journal(), checkpoint(), previous_checkpoint()}) {
       files.push_back(damaged(file));
     }

@@ -4,14 +4,18 @@
 
 #include "migration/run/run_files.h"
 #include "proto/message.h"
+#include "proto/storage/run_replacement.h"
 
 namespace throng::proto {
 
 RunSpec read_spec(const RunFiles& files) {
+  settle_replacement(files.directory);
   if (std::filesystem::exists(files.spec())) {
     const StoredRecord record = read_single_record(files.spec(), spec_format);
     auto spec = parse<RunSpec>(record.bytes);
     if (record.version == 1) migration::upgrade_from_0_1(spec);
+    // The run may be somebody else's, so only a command line can allow a program.
+    spec.clear_allowed_programs();
     return spec;
   }
   std::error_code ignored;
@@ -20,7 +24,8 @@ RunSpec read_spec(const RunFiles& files) {
       throw InputError("{}: holds several seeds; name one, such as {}", files.directory.string(),
                        entry.path().string());
   }
-  throw InputError("{}: is not a run directory", files.directory.string());
+  throw InputError("{}: is not a run directory: it has no {}", files.directory.string(),
+                   files.spec().filename().string());
 }
 
 RunSummary read_summary(const RunFiles& files) {

@@ -7,6 +7,7 @@
 
 namespace throng::proto {
 
+/// Call this first, because it completes or undoes an interrupted `--overwrite`.
 RunSpec read_spec(const RunFiles& files);
 
 struct RunSummary {

@@ -231,12 +231,15 @@ Address find_address(const std::string& connect, const Path& key_file) {
   if (!std::filesystem::exists(files.spec())) {
     throw InputError("{}: is neither a run directory nor an endpoint such as ipc:///path", connect);
   }
-  if (!std::filesystem::exists(files.cluster()))
+  // A run that is being restored has only its address, and waits for its services to come there.
+  const Path file =
+      std::filesystem::exists(files.cluster()) ? files.cluster() : files.cluster_address();
+  if (!std::filesystem::exists(file))
     throw Failure("{}: that run has ended, or has not started yet", connect);
-  const auto cluster = nlohmann::json::parse(read_file(files.cluster()), nullptr, false);
+  const auto cluster = nlohmann::json::parse(read_file(file), nullptr, false);
   const char* field = key_file.empty() ? "endpoint" : "secured_endpoint";
   if (!cluster.contains(field) || !cluster[field].is_string())
-    throw InputError("{}: holds no {}", files.cluster().string(), underscores_to_spaces(field));
+    throw InputError("{}: holds no {}", file.string(), underscores_to_spaces(field));
   const auto endpoint = cluster[field].get<std::string>();
   return {host_of(endpoint) == "0.0.0.0" ? with_host(endpoint, "127.0.0.1") : endpoint,
           load_key(key_file)};

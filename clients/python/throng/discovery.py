@@ -2,6 +2,7 @@
 import fcntl
 import json
 import os
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,13 +33,42 @@ def find(where: Location, key_file: Location) -> Address:
         return Address(name, key)
     if not name:
         return Address(_newest())
-    try:
-        cluster = json.loads((Path(name) / "cluster.json").read_text())
-    except OSError:
-        raise Gone(f"{name}: no run is going on there") from None
+    cluster = _read_cluster(Path(name))
     if key is None or "secured_endpoint" not in cluster:
         return Address(cluster["endpoint"])
     return Address(cluster["secured_endpoint"].replace("0.0.0.0", "127.0.0.1"), key)
+
+
+def _read_cluster(directory: Path) -> dict[str, str]:
+    """A run that is being restored has only its address, and waits for its services there."""
+    while True:
+        is_locked = _is_locked(directory)
+        for name in "cluster.json", "cluster-address.json":
+            try:
+                cluster: dict[str, str] = json.loads((directory / name).read_text())
+                return cluster
+            except FileNotFoundError:
+                continue
+            except OSError:
+                is_locked = False
+        if not is_locked:
+            raise Gone(f"{directory}: no run is going on there")
+        time.sleep(0.05)
+
+
+def _is_locked(directory: Path) -> bool:
+    """A run holds this lock from before its controller starts until it has ended."""
+    try:
+        descriptor = os.open(directory, os.O_RDONLY | os.O_DIRECTORY)
+    except OSError:
+        return False
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    finally:
+        os.close(descriptor)
+    return False
 
 
 def _read_key(file: Path) -> Key:

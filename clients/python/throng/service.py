@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from .connection import Connection
-from .discovery import Location, find
-from .errors import Refused
+from .discovery import Address, Location, find
+from .errors import Gone, Refused
 from .schemas import Message, full_name
 
 
@@ -53,8 +53,19 @@ class Service:
 
     def serve(self, where: Location = None, key: Location = None) -> None:
         """Returns when the run ends. If the run is restored, so is this service."""
-        self._connection = Connection(find(where, key))
         fresh = self.save()
+        address = find(where, key)
+        while True:
+            try:
+                return self._serve_at(address, fresh)
+            except Gone:
+                # A run that is resumed in its directory has a new endpoint.
+                lost, address = address, find(where, key) if where else address
+                if address == lost:
+                    raise
+
+    def _serve_at(self, address: Address, fresh: bytes) -> None:
+        self._connection = Connection(address)
         try:
             while True:
                 welcome = self._connection.ask("Join", service=self.name)

@@ -1,0 +1,20 @@
+#include "deploy/launcher/run_endpoint.h"
+
+namespace throng::deploy {
+
+RunEndpoint::RunEndpoint(const RunDirectory& directory, const RunSettings& settings)
+    : directory_(directory),
+      plain_(settings.listen.empty() || !settings.keys.empty() ? proto::private_endpoint()
+                                                               : settings.listen) {
+  proto::Announcement::check_is_free(plain_);
+  // Otherwise the run's services would connect to the process that owns the port.
+  proto::require_free_port(settings.listen);
+  if (settings.spec.replay_of().empty()) announcement_.emplace(plain_);
+}
+
+RunEndpoint::~RunEndpoint() {
+  directory_.remove_cluster_files();
+  proto::remove_socket_file(plain_);
+}
+
+}  // namespace throng::deploy
