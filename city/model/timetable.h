@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
+#include "base/check.h"
 #include "city/model/origin.h"
 
 namespace throng::city {
@@ -40,6 +42,18 @@ struct Timetable {
     std::vector<std::vector<std::int32_t>> timings;
     std::vector<Departure> departures;
 
+    void validate_fields() const {
+      constexpr std::int32_t max_seconds = (days_before + 1) * 24 * 60 * 60;
+      const auto is_in_reach = [](std::int32_t seconds) {
+        return seconds >= 0 && seconds <= max_seconds;
+      };
+      for (const std::vector<std::int32_t>& timing : timings) {
+        THRONG_ASSERT(timing.size() == calls.size() && std::ranges::all_of(timing, is_in_reach));
+      }
+      for (const Departure& departure : departures) {
+        THRONG_ASSERT(departure.timing < timings.size());
+      }
+    }
     THRONG_FIELDS(name, calls, timings, departures);
   };
 

@@ -263,6 +263,9 @@ void Traffic::restore(StateReader& state) {
   state.read(crossings_section, streets_.crossings);
   state.read(traffic_section, *this);
   state.read(passengers_section, passengers_);
+  THRONG_ASSERT(
+      displaced.size() == streets_.active().size() &&
+      std::ranges::all_of(streets_.active(), [&](auto id) { return displaced.contains(id); }));
   streets_.crossings.place_on_tracks();
   random_trips_.renumber(names);
   buses_.renumber(lines_.restore(state));

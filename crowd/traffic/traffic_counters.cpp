@@ -23,6 +23,8 @@ std::vector<const Vehicle*> vehicles_within(const Streets& streets, Position cen
 
 void TrafficCounters::update(const Streets& streets, const agentlib::ObjectDirectory& objects,
                              agentlib::TrafficObjects& traffic_objects) {
+  // A counter that has been removed is thus forgotten.
+  auto were_in_range = std::exchange(in_range_, {});
   for (const ObjectId id : objects.within("traffic_counter", {}, infinity)) {
     const auto value_of = [&](const char* name) {
       const script::Value value = objects.value_of(id, name);
@@ -30,7 +32,7 @@ void TrafficCounters::update(const Streets& streets, const agentlib::ObjectDirec
     };
     const std::vector<const Vehicle*> near =
         vehicles_within(streets, objects.position_of(id), static_cast<float>(value_of("radius")));
-    const std::vector<std::uint32_t> before = std::exchange(in_range_[id], {});
+    const std::vector<std::uint32_t>& before = were_in_range[id];
     double passed = value_of("passed");
     double speeds = 0;
     for (const Vehicle* vehicle : near) {

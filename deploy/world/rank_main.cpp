@@ -11,6 +11,7 @@
 #include "base/threads.h"
 #include "deploy/world/mpi_ranks.h"
 #include "deploy/world/world.h"
+#include "proto/service/bad_state.h"
 #include "proto/service/launcher_protocol.h"
 #include "proto/transport/discovery.h"
 
@@ -24,6 +25,19 @@ std::string value_of(std::string_view prefix, std::span<char*> arguments) {
   return "";
 }
 
+void serve_as_other_rank(MpiRanks& ranks,
+                         const std::function<proto::Address()>& find_controller) try {
+  agentlib::serve_lead_rank(ranks);
+} catch (const std::exception& error) {
+  std::optional<proto::Address> controller;
+  try {
+    controller = find_controller();
+  } catch (const InputError&) {  // NOLINT(*-empty-catch): only the lead's host must have the key
+  }
+  if (controller) proto::report_bad_state(*controller, error);
+  throw;
+}
+
 void run_rank(std::span<char*> arguments) {
   // An mpirun that gets SIGKILL cannot end its ranks, so each rank dies with its parent.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -31,9 +45,12 @@ void run_rank(std::span<char*> arguments) {
   const auto own_threads = [&](unsigned requested) {
     return requested > 0 ? requested : ranks.own_cores();
   };
+  const auto find_controller = [&] {
+    return proto::find_address(value_of("connect=", arguments), value_of("key=", arguments));
+  };
   if (ranks.own() != agentlib::lead_rank) {
     with_threads(own_threads(from_bytes<unsigned>(ranks.receive(agentlib::lead_rank))),
-                 [&] { agentlib::serve_lead_rank(ranks); });
+                 [&] { serve_as_other_rank(ranks, find_controller); });
     return ranks.finalize();
   }
   const auto agree_on_threads = [&](unsigned requested) {
@@ -42,8 +59,7 @@ void run_rank(std::span<char*> arguments) {
     }
     return own_threads(requested);
   };
-  run_world(proto::find_address(value_of("connect=", arguments), value_of("key=", arguments)),
-            {&ranks, agree_on_threads});
+  run_world(find_controller(), {&ranks, agree_on_threads});
   ranks.finalize();
 }
 

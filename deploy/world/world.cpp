@@ -17,6 +17,13 @@ city::City fetch_city(proto::Service& service) {
       service.connection().ask_and_wait<proto::CityData>(proto::GetCity()).packed());
 }
 
+Simulation load_simulation(proto::Service& crowd_link, proto::Service& object_link,
+                           agentlib::Ranks* ranks) {
+  city::City compiled = fetch_city(crowd_link);
+  return crowd_link.with_state(
+      [&] { return Simulation(crowd_link, object_link, std::move(compiled), ranks); });
+}
+
 /// Runs a Simulation as the controller grants time, and serves its frames to viewers.
 class World final : public proto::FrameSource {
  public:
@@ -24,8 +31,9 @@ class World final : public proto::FrameSource {
         proto::Service& object_link, agentlib::Ranks* ranks)
       : crowd_link_(crowd_link),
         object_link_(object_link),
-        simulation_(crowd_link, object_link, fetch_city(crowd_link), ranks),
-        frames_(loop, controller, crowd_link.welcome(), *this, [this] { run_granted_ticks(); }) {
+        simulation_(load_simulation(crowd_link, object_link, ranks)),
+        frames_(loop, controller, crowd_link.welcome(), *this,
+                [this] { crowd_link_.with_state([this] { run_granted_ticks(); }); }) {
     crowd_.serve(crowd_link, *this);
     objects_.serve(object_link);
     crowd_link.answer<proto::FindFrameChannel>([this](const auto&) {

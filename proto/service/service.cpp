@@ -21,7 +21,10 @@ bool is_validation_on() {
 
 Service::Service(EventLoop& loop, const Address& controller, const std::string& name,
                  const std::string& process)
-    : Participant(name), connection_(loop, controller, connect_timeout), throttle_(loop) {
+    : Participant(name),
+      controller_(controller),
+      connection_(loop, controller, connect_timeout),
+      throttle_(loop) {
   connection_.set_throttle(std::bind_front(&RequestThrottle::enqueue, &throttle_));
   registration().set_process(process);
   registration().set_pid(getpid());
@@ -30,10 +33,10 @@ Service::Service(EventLoop& loop, const Address& controller, const std::string& 
     begin_grant(parse<Grant>(payload));
     respond_to_grant_ = respond;
     throttle_.mark_grant();
-    if (on_grant_) on_grant_();
+    if (on_grant_) with_state(on_grant_);
   });
   connection_.serve(type_of<Save>(), [this](std::string_view payload, const Responder& respond) {
-    respond(snapshot(parse<Save>(payload)));
+    respond(with_state([&] { return snapshot(parse<Save>(payload)); }));
   });
   connection_.serve(type_of<Probe>(), [](auto, const auto& respond) { respond(Done()); });
   connection_.serve(type_of<Shutdown>(), [this, &loop](std::string_view, const Responder&) {
@@ -48,7 +51,8 @@ Service::Service(EventLoop& loop, const Address& controller, const std::string& 
   Join join;
   join.set_service(name);
   join.set_pass(launcher_secret());
-  start(connection_.ask_and_wait<Welcome>(join));
+  auto reply_to_join = connection_.ask_and_wait<Welcome>(join);
+  with_state([&] { start(std::move(reply_to_join)); });
 }
 
 void Service::wait_for(const std::string& service) {
@@ -66,7 +70,8 @@ void Service::submit(const Message& command, const Responder& respond) {
 }
 
 void Service::register_self(bool keeps_time) {
-  connection_.ask<Done>(finish_loading(keeps_time), [](const Done&) {}, throw_error);
+  const Register loaded = with_state([&] { return finish_loading(keeps_time); });
+  connection_.ask<Done>(loaded, [](const Done&) {}, throw_error);
 }
 
 void Service::finish_grant() {

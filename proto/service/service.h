@@ -1,5 +1,6 @@
 #pragma once
 
+#include "proto/service/bad_state.h"
 #include "proto/service/participant.h"
 #include "proto/service/request_throttle.h"
 #include "proto/transport/connection.h"
@@ -51,6 +52,10 @@ class Service : public Participant {
   /// Asks the controller to journal a command for this service, and replies with its tick.
   void submit(const Message& command, const Responder& respond);
 
+  /// Runs work that loads or steps the service's state, and reports it if that is inconsistent. The
+  /// handlers of grants and saves need not.
+  auto with_state(const auto& work) { return reporting_bad_state(controller_, work); }
+
   /// Each grant must be ended with `finish_grant`, in the handler or later.
   void on_grant(std::function<void()> handler) { on_grant_ = std::move(handler); }
   void finish_grant();
@@ -60,6 +65,7 @@ class Service : public Participant {
   bool has_run_ended() const { return has_run_ended_; }
 
  private:
+  Address controller_;
   Connection connection_;
   RequestThrottle throttle_;
   std::function<void()> on_grant_;

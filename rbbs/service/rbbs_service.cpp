@@ -134,8 +134,8 @@ void run_rbbs_service(const proto::Address& controller) {
   proto::EventLoop loop;
   proto::Service service(loop, controller, proto::rbbs_service, "rbbs");
   service.wait_for(proto::city_service);
-  RbbsService rbbs(service,
-                   service.connection().ask_and_wait<proto::PlaceList>(proto::ListPlaces()));
+  auto places = service.connection().ask_and_wait<proto::PlaceList>(proto::ListPlaces());
+  RbbsService rbbs = service.with_state([&] { return RbbsService(service, std::move(places)); });
   rbbs.serve(loop, service);
   service.on_grant([&] {
     rbbs.run_grant();

@@ -36,6 +36,7 @@ struct Crossing {
   /// People must not step onto the crossing in this tick.
   bool is_closed = false;
 
+  void validate_fields() const { THRONG_ASSERT(length(area.axis) < 2); }
   THRONG_FIELDS(area, level, z, is_zebra, light, aspect, aspect_since, lets_people_cross,
                 watched_at, is_occupied, person_waiting_since, vehicle_waiting_since,
                 has_waiting_vehicle, vehicle_turn_since, clear_since, is_closed);

@@ -1,7 +1,5 @@
 #include "crowd/traffic/driving/path_planning.h"
 
-#include "base/error.h"
-
 namespace throng::traffic {
 namespace {
 
@@ -96,8 +94,7 @@ TrackId choose_connector(const Streets& streets, const Vehicle& vehicle) {
                                  queue_cost_of(network[connector].successors.front()),
                              connector});
   }
-  if (!best.second)
-    throw Failure("a {} has a route that its lane does not lead along", vehicle.type().name);
+  THRONG_ASSERT(best.second);
   return best.second;
 }
 

@@ -73,7 +73,6 @@ TrackId NetworkNames::find(TrackId stored, const LaneNetwork& network) const {
 
 std::optional<Vehicle> renumbered(Vehicle vehicle, const NetworkNames& names,
                                   const LaneNetwork& network) {
-  THRONG_ASSERT(vehicle.kind.value < city::vehicle_kinds.count && !vehicle.legs.empty());
   const TravelMode mode = vehicle.type().travel_mode;
   CarriagewayId previous;
   for (CarriagewayId& way : vehicle.route) {

@@ -1,5 +1,7 @@
 #include "crowd/traffic/driving/streets.h"
 
+#include <set>
+
 #include "base/geometry_3d.h"
 
 namespace throng::traffic {
@@ -145,7 +147,9 @@ void Streets::join_queue(TrackId track, const Entry& entry) {
 }
 
 void Streets::vacate_lane(VehicleId id, const PathLeg& leg, PathOffset until) {
-  std::ranges::find(queues_[leg.track], id, &Entry::id)->leaves_at = until;
+  const auto entry = std::ranges::find(queues_[leg.track], id, &Entry::id);
+  THRONG_ASSERT(entry != queues_[leg.track].end());
+  entry->leaves_at = until;
   vehicles_[id].vacated_lanes.push_back({leg.track, leg.start, until});
 }
 
@@ -154,6 +158,7 @@ VehicleId Streets::add(Vehicle vehicle) {
   const VehicleId id = active_.emplace_back(free_.back());
   free_.pop_back();
   vehicle.number = ++last_number_;
+  THRONG_ASSERT(vehicle.number != 0);
   vehicle.entered_at = vehicle.moved_at;
   vehicles_[id] = std::move(vehicle);
   return id;
@@ -233,22 +238,27 @@ void Streets::resume(VehicleId id, Vehicle restored) {
   }
 }
 
+void Streets::validate_fields() const {
+  THRONG_ASSERT(active_.size() + std::set(free_.begin(), free_.end()).size() == vehicles_.size());
+  THRONG_ASSERT(active_.size() + free_.size() == vehicles_.size());
+  THRONG_ASSERT(std::ranges::all_of(free_, [&](auto id) { return vehicles_[id].number == 0; }));
+  std::uint32_t number = 0;
+  for (const VehicleId id : active_) {
+    THRONG_ASSERT(vehicles_[id].number > number && vehicles_[id].number <= last_number_);
+    number = vehicles_[id].number;
+  }
+}
+
 void Streets::validate() const {
-  constexpr float rounding = 0.1F;
   const auto lists = [](const std::vector<Entry>& entries, VehicleId id, PathOffset start) {
     return std::ranges::any_of(
         entries, [&](const Entry& entry) { return entry.id == id && entry.start == start; });
   };
-  THRONG_ASSERT(active_.size() + free_.size() == vehicles_.size());
-  THRONG_ASSERT(std::ranges::all_of(free_, [&](auto id) { return vehicles_[id].number == 0; }));
-  std::uint32_t number = 0;
+  validate_fields();
   std::size_t entries = 0;
   for (const VehicleId id : active_) {
     const Vehicle& vehicle = vehicles_[id];
-    THRONG_ASSERT(vehicle.number > number && vehicle.number <= last_number_);
-    number = vehicle.number;
-    THRONG_ASSERT(std::isfinite(vehicle.offset + vehicle.speed) && vehicle.speed >= 0);
-    THRONG_ASSERT(vehicle.kind.value < city::vehicle_kinds.count && !vehicle.legs.empty());
+    vehicle.validate_fields();
     PathOffset end = vehicle.legs.front().start;
     THRONG_ASSERT(lists(queues_[vehicle.legs.front().track], id, end));
     for (const PathLeg& leg : vehicle.legs) {
@@ -260,10 +270,6 @@ void Streets::validate() const {
       THRONG_ASSERT(lists(queues_[vacated.track], id, vacated.start));
     }
     entries += 1 + vehicle.legs.size() + vehicle.vacated_lanes.size();
-    THRONG_ASSERT(vehicle.reserved.entry <= vehicle.reserved.exit);
-    THRONG_ASSERT(vehicle.next.entry <= vehicle.next.exit);
-    THRONG_ASSERT(vehicle.offset < vehicle.cleared_to + rounding);
-    THRONG_ASSERT(std::ranges::is_sorted(vehicle.crossings_ahead, {}, &CrossingAhead::stop_line));
     for (const CrossingAhead& ahead : vehicle.crossings_ahead) {
       THRONG_ASSERT(crossings.contains(ahead.crossing));
     }

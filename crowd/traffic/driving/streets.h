@@ -79,6 +79,7 @@ class Streets {
   /// Replaces a vehicle that was read from a checkpoint, and enters it on its tracks.
   void resume(VehicleId id, Vehicle restored);
 
+  void validate_fields() const;
   void validate() const;
   THRONG_FIELDS(vehicles_, active_, free_, last_number_);
 

@@ -163,6 +163,8 @@ struct Vehicle {
     return no_room_since == never ? 0 : now - no_room_since;
   }
 
+  /// Checks all that does not depend on the lane network.
+  void validate_fields() const;
   THRONG_FIELDS(number, kind, speed_factor, offset, speed, is_braking, moved_at, entered_at,
                 stop_reason, free_distance, route, leaves_at_route_end, legs, vacated_lanes,
                 crossings_ahead, lane_change, lane_change_by, next_stop, reserved, next,

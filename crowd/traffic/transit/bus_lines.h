@@ -80,6 +80,9 @@ struct BusTrip {
   std::uint32_t timing = 0;
   SignedTick start = 0;
 
+  void validate_fields() const {
+    THRONG_ASSERT(start > -SignedTick{never} && start < SignedTick{never});
+  }
   THRONG_FIELDS(line, timing, start);
 };
 

@@ -333,8 +333,9 @@ void Buses::validate() const {
   }
   std::set<ObjectId> objects;
   for (const Bus& bus : on_duty_) {
-    THRONG_ASSERT(objects.insert(bus.object).second);
+    THRONG_ASSERT(objects.insert(bus.object).second && bool(bus.vehicle) == bool(bus.trip.line));
     if (!bus.vehicle) continue;
+    THRONG_ASSERT(find(bus.vehicle) == &bus);
     THRONG_ASSERT(streets_[bus.vehicle].kind == bus_kind && is_valid(bus.trip, bus.call));
     THRONG_ASSERT(fits_line(bus, streets_[bus.vehicle]));
   }

@@ -30,6 +30,7 @@ void Passengers::cancel_ride(PersonId person) {
       return std::erase(waiting.people, person) > 0 && waiting.people.empty();
     });
   }
+  std::erase_if(waiting_, [](const auto& entry) { return entry.second.empty(); });
   for (auto& [bus, riders] : riders_) {
     const auto rider = std::ranges::find(riders, person, &Rider::person);
     if (rider == riders.end()) continue;
@@ -174,7 +175,8 @@ void Passengers::board_next(const BusPose& bus, const Stop& stop, Riders& riders
 void Passengers::find_alighting_spot(const BusPose& bus, const Stop& stop, const Riders& riders,
                                      Rider& rider) const {
   constexpr std::size_t min_spots = 12;
-  const std::size_t count = min_spots + (population_.tick() - rider.since) / 5;
+  constexpr std::size_t max_spots = 2000;
+  const std::size_t count = std::min(min_spots + (population_.tick() - rider.since) / 5, max_spots);
   for (const Vec2 spot :
        agentlib::lay_out({.spacing = 0.7F}, {{}, stop.exit, stop.heading}, count, 0, atlas_)) {
     const Vec2 own = bus.to_bus_axes(spot);
@@ -223,6 +225,7 @@ void Passengers::set_down(ObjectId bus) {
   for (const Rider& rider : riders) {
     const Vec2 point = population_.start_position_of(rider.person).point;
     const auto distance_to = [&](const Stop& any) { return distance(any.waiting.point, point); };
+    THRONG_ASSERT(lines_.stops().size() > 0);
     const Stop& stop = *std::ranges::min_element(lines_.stops(), {}, distance_to);
     const std::vector<Vec2> spots =
         agentlib::lay_out({}, {{}, stop.waiting, stop.heading}, rider.seat + 1, 0, atlas_);
@@ -298,6 +301,7 @@ void Passengers::validate(const std::set<ObjectId>& buses) const {
     std::set<std::uint32_t> seats;
     for (const Rider& rider : riders) {
       THRONG_ASSERT(rider.seat < vehicle_layout::seats.size() && seats.insert(rider.seat).second);
+      THRONG_ASSERT(rider.since <= population_.tick());
       THRONG_ASSERT(!rider.destination || lines_.stops().contains(rider.destination));
       if (rider.state != Rider::State::called) aboard.insert(rider.person);
     }
