@@ -5,6 +5,7 @@
 #include "city/import/osm/map_draft.h"
 #include "city/import/scene/scene_draft.h"
 #include "city/import/scene/scene_reader.h"
+#include "city/model/city_validation.h"
 
 namespace throng::city {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 Import finish(CityDraft& draft, const CompileProgress& progress) {
   City city = compile(draft, progress);
   if (city.tiles.size() == 0) throw InputError("there is nowhere to walk");
+  validate_city(city, "the city cannot be used");
   return {std::move(city), std::move(draft.report)};
 }
 

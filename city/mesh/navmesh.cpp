@@ -87,6 +87,15 @@ void Navmesh::replace(TileId tile, const TileMesh& mesh) {
   tiles_[tile] = {load_mesh(mesh.data), mesh.tags};
 }
 
+std::vector<TileId> Navmesh::all_tiles() const {
+  std::vector<TileId> all;
+  all.reserve(tiles_.size());
+  for (const TileId tile : tiles_.ids()) {
+    all.push_back(tile);
+  }
+  return all;
+}
+
 GroundTags Navmesh::tags_at(PolygonRef polygon_ref) const {
   const auto [tile, polygon] = polygon_ref;
   return tags_of(tile)[only_tile(*mesh_of(tile)).polys[polygon].getArea() - 1];
@@ -147,9 +156,8 @@ void NavmeshQuery::select_tile(TileId tile) {
 std::vector<NavPoint> NavmeshQuery::nav_points_near(Position at, float radius) {
   std::vector<NavPoint> found;
   const dtQueryFilter any_ground;
-  for (const TileKey key : TileKey::over(Box::around(at.point, radius), at.level)) {
-    const TileId tile = navmesh_.city().find_tile(key);
-    if (!tile || navmesh_.mesh_of(tile) == nullptr) continue;
+  for (const TileId tile : navmesh_.city().tiles_over(Box::around(at.point, radius), at.level)) {
+    if (navmesh_.mesh_of(tile) == nullptr) continue;
     select_tile(tile);
     const Point3 centre = to_tile(at.point, corner_);
     const Point3 reach{radius, 2, radius};

@@ -17,6 +17,8 @@ namespace throng::city {
 struct PolygonRef {
   TileId tile;
   std::uint16_t polygon = 0;
+
+  bool operator==(const PolygonRef&) const = default;
 };
 
 /// A point on the navmesh, with the polygon that contains it.
@@ -48,6 +50,7 @@ class Navmesh {
   void replace(TileId tile, const TileMesh& mesh);
 
   const City& city() const { return city_; }
+  std::vector<TileId> all_tiles() const;
   /// Returns null for a tile in which nobody can stand.
   const dtNavMesh* mesh_of(TileId tile) const { return tiles_[tile].mesh.get(); }
   const std::vector<GroundTags>& tags_of(TileId tile) const { return tiles_[tile].tags; }
@@ -82,6 +85,7 @@ class GroundCosts {
   bool has_cheaper_ground() const {
     return of(tag::sidewalk | tag::open) > 1 || of(tag::square | tag::open) > 1;
   }
+  bool operator==(const GroundCosts&) const = default;
 
  private:
   std::vector<float> weights_;

@@ -15,9 +15,13 @@ class WalkGraph {
   struct Node {
     Vec2 point;
     std::array<PolygonRef, 2> sides;
+    /// The tags of the ground on each side.
+    std::array<GroundTags, 2> tags{};
     /// The node's index in the member list of the component on each side.
     std::array<std::uint16_t, 2> slots{};
     bool is_in_shaft = false;
+
+    bool operator==(const Node&) const = default;
   };
 
   /// A node as seen from one of its two components.
@@ -34,12 +38,21 @@ class WalkGraph {
 
   WalkGraph(const Navmesh& navmesh, std::span<const Shaft> shafts);
 
+  /// Makes the graph equal to a new one, after those tiles' meshes or the shafts have changed. Only
+  /// the meshes of those tiles are read again, but all ids may change. Returns the tiles whose
+  /// components may differ in more than their ids, in order of id.
+  std::vector<TileId> update(const Navmesh& navmesh, std::span<const Shaft> shafts,
+                             std::span<const TileId> tiles);
+
   const Table<NodeId, Node>& nodes() const { return nodes_; }
   std::size_t component_count() const { return network_of_component_.size(); }
   /// Component numbers are unique across all tiles.
   std::uint32_t component_of(PolygonRef polygon_ref) const {
-    return component_of_polygon_[polygon_ref.tile][polygon_ref.polygon];
+    const TileComponents& components = components_[polygon_ref.tile];
+    return components.first + components.of_polygon[polygon_ref.polygon];
   }
+  /// A tile's components are numbered from this one, up to the next tile's first.
+  std::uint32_t first_component_of(TileId tile) const { return components_[tile].first; }
   std::span<const Member> members_of(std::uint32_t component) const { return members_[component]; }
   NavPoint nav_point_of(Member member) const {
     return {nodes_[member.node].point, nodes_[member.node].sides[member.side]};
@@ -54,8 +67,32 @@ class WalkGraph {
  private:
   class Builder;
 
+  struct TileComponents {
+    std::uint32_t first = 0;
+    /// Counted from `first`.
+    std::vector<std::uint16_t> of_polygon;
+  };
+
+  struct BorderEdge {
+    Segment line;
+    std::uint16_t polygon = 0;
+  };
+
+  /// What is kept of a tile's mesh, so that the graph can be put together without reading it.
+  struct TilePart {
+    std::vector<Network> components;
+    std::vector<BorderEdge> border;
+    /// The nodes on the east and the north side.
+    std::array<std::vector<Node>, 2> nodes;
+  };
+
+  Table<TileId, TilePart> parts_;
+  /// One list for each of the city's joints.
+  std::vector<std::vector<Node>> joint_nodes_;
+  std::vector<Node> shaft_nodes_;
+
   Table<NodeId, Node> nodes_;
-  Table<TileId, std::vector<std::uint32_t>> component_of_polygon_;
+  Table<TileId, TileComponents> components_;
   CellLists<Member> members_;
   std::vector<NetworkId> network_of_component_;
   Table<NetworkId, Network> networks_;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/archive.h"
+#include "city/model/city_validation.h"
 
 namespace throng::city {
 namespace {
@@ -32,155 +33,153 @@ std::vector<std::string> kinds_of(const Place& place) {
   return kinds;
 }
 
-/// Checks every stored number in `value`, however deeply it is nested.
-template <class T>
-void validate_numbers(const T& value) {
-  if constexpr (std::is_floating_point_v<T>) {
-    THRONG_ASSERT(std::isfinite(value));
-  } else if constexpr (std::is_same_v<T, Shape>) {
-    THRONG_ASSERT(std::ranges::none_of(value.rings, std::ranges::empty));
-    validate_numbers(value.rings);
-  } else if constexpr (Record<T>) {
-    validate_numbers(T::fields(value));
-  } else if constexpr (Wrapper<T>) {
-    validate_numbers(T::wrapped(value));
-  } else if constexpr (TupleLike<T>) {
-    std::apply([](const auto&... parts) { (validate_numbers(parts), ...); }, value);
-  } else if constexpr (Optional<T>) {
-    if (value) validate_numbers(*value);
-  } else if constexpr (!Scalar<T> && !std::is_same_v<T, std::string>) {
-    for (const auto& item : value) {
-      validate_numbers(item);
-    }
+std::vector<const CityEdit*> obstacles_of(const Overlay& overlay) {
+  std::vector<const CityEdit*> obstacles;
+  for (const CityEdit& edit : overlay.edits()) {
+    if (edit.kind == CityEdit::Kind::obstacle) obstacles.push_back(&edit);
   }
+  return obstacles;
 }
 
-void validate_roads(const RoadGraphs& roads) {
-  for (const RoadGraphs::Link& link : roads.links) {
-    THRONG_ASSERT(link.from < roads.nodes.size() && link.to < roads.nodes.size());
-    THRONG_ASSERT(link.street < roads.street_names.size());
+/// The obstacles to remove, and then to append, to turn one overlay's list into another's.
+struct ObstacleDifference {
+  ObstacleDifference(const Overlay& from, const Overlay& to) : added(obstacles_of(to)) {
+    auto next = added.begin();
+    for (const CityEdit* old : obstacles_of(from)) {
+      if (next != added.end() && (*next)->name == old->name && to_bytes(**next) == to_bytes(*old)) {
+        ++next;
+      } else {
+        removed.push_back(old);
+      }
+    }
+    added.erase(added.begin(), next);
   }
-  const auto is_link = [&](LinkId id) { return roads.links.contains(id); };
-  for (const RoadGraphs::TurnBan& ban : roads.turn_bans) {
-    THRONG_ASSERT(ban.links.size() >= 2 && std::ranges::all_of(ban.links, is_link));
-  }
-  for (const RoadGraphs::BusRoute& route : roads.bus_routes) {
-    THRONG_ASSERT(std::ranges::all_of(route.links, is_link));
-  }
-}
+
+  std::vector<const CityEdit*> removed;
+  std::vector<const CityEdit*> added;
+};
 
 }  // namespace
 
 Atlas::Atlas(City city)
     : city_(std::move(city)),
+      compiled_place_count_(city_.places.size()),
+      walls_(city_),
       leaf_index_(BoxIndex::of(city_.areas, std::mem_fn(&Area::leaf_bounds))),
+      place_index_(BoxIndex::of(city_.places, shape_bounds)),
       entrance_index_(BoxIndex::of(city_.entrances, entrance_bounds)),
       solid_index_(BoxIndex::of(city_.solids, shape_bounds)),
       slope_index_(
           BoxIndex::of(city_.slopes, [](const Slope& slope) { return slope.footprint.bounds(); })),
       steps_index_(BoxIndex::of(city_.areas, steps_bounds)),
       joint_index_(BoxIndex::of(city_.joints, joint_bounds)) {
-  for (const auto& [level, geometry] : city_.levels) {
-    index_walls(level);
-  }
+  std::set<Level> uneven;
   for (const Slope& slope : city_.slopes) {
-    if (std::ranges::count(uneven_levels_, slope.level) == 0) uneven_levels_.push_back(slope.level);
+    uneven.insert(slope.level);
   }
-  std::ranges::sort(uneven_levels_);
-  index_places();
+  uneven_levels_.assign(uneven.begin(), uneven.end());
+  reset_places();
 }
 
-void Atlas::index_places() {
-  city_.places.resize(compiled_places().count);
+City Atlas::compiled_city() const {
+  City compiled = city_;
+  compiled.places.resize(compiled_place_count_);
+  return compiled;
+}
+
+void Atlas::name_place(PlaceId id) {
+  const Place& place = city_.places[id];
+  place_names_.add(id, place.name, kinds_of(place), !place.access_points.empty());
+}
+
+void Atlas::reset_places() {
+  city_.places.resize(compiled_place_count_);
   placed_buildings_.clear();
-  for (const CityEdit& edit : overlay_.edits()) {
-    if (!edit.placed_building) continue;
-    const PlacedBuilding& placed_building = placed_buildings_.emplace_back(*edit.placed_building);
-    // The city that is sent to an MPI rank already contains these places.
-    city_.places.resize(placed_building.first_place.value);
-    std::ranges::for_each(placed_building.places,
-                          [&](const Place& place) { city_.places.add(place); });
-  }
-  place_index_ = BoxIndex::of(city_.places, shape_bounds);
+  placed_index_ = {};
   place_names_ = {};
   for (const PlaceId id : city_.places.ids()) {
-    const Place& place = city_.places[id];
-    place_names_.add(id, place.name, kinds_of(place), !place.access_points.empty());
+    name_place(id);
   }
 }
 
-void Atlas::index_walls(Level level) {
-  const auto geometry = city_.levels.find(level);
-  if (geometry == city_.levels.end()) return;
-  std::vector<Segment> walls = geometry->second.walls;
-  for (const CityEdit& edit : overlay_.edits()) {
-    for (const Patch& patch : edit.patches) {
-      if (edit.kind != CityEdit::Kind::obstacle || patch.level != level) continue;
-      patch.shape.for_each_edge(
-          [&](const Segment& edge) { walls.push_back({edge.to, edge.from}); });
-    }
+void Atlas::add_places(const PlacedBuilding& building) {
+  placed_buildings_.push_back(building);
+  for (const Place& place : building.places) {
+    const PlaceId id = city_.places.add(place);
+    placed_index_.add(place.shape.bounds(), id.value);
+    name_place(id);
   }
-  walls_.set(level, WallGrid(walls, level == ground_level ? WallGrid::fine_cell_size
-                                                          : WallGrid::coarse_cell_size));
+}
+
+void Atlas::check_ids(const CityEdit& edit, std::size_t& next_place) const {
+  const auto is_entrance = [&](EntranceId id) { return city_.entrances.contains(id); };
+  if (!std::ranges::all_of(edit.doors, is_entrance))
+    throw InputError("the change \"{}\" closes a door that the city does not have", edit.name);
+  if (!edit.placed_building) return;
+  if (edit.placed_building->first_place.value != next_place)
+    throw InputError("the places of the change \"{}\" do not follow the city's", edit.name);
+  next_place += edit.placed_building->places.size();
+}
+
+void Atlas::check(std::span<const Change> changes) const {
+  overlay_.check(changes);
+  std::size_t next_place = city_.places.size();
+  for (const Change& change : changes) {
+    check_ids(change.edit, next_place);
+  }
 }
 
 std::vector<Patch> Atlas::apply(const Change& change) {
+  check({&change, 1});
+  const CityEdit& edit = change.edit;
+  if (edit.kind != CityEdit::Kind::obstacle) return overlay_.apply(change);
+
+  std::optional<CityEdit> old;
+  std::vector<const CityEdit*> removed;
+  std::vector<const CityEdit*> added;
+  if (const CityEdit* found = overlay_.find(edit.kind, edit.name))
+    removed.push_back(&old.emplace(*found));
+  if (!change.removes) added.push_back(&edit);
   std::vector<Patch> changed = overlay_.apply(change);
-  if (change.edit.placed_building) index_places();
-  std::set<Level> levels;
-  for (const Patch& patch : changed) {
-    if (change.edit.kind == CityEdit::Kind::obstacle && levels.insert(patch.level).second)
-      index_walls(patch.level);
-  }
+  walls_.update(city_, overlay_, removed, added);
+  if (edit.placed_building) add_places(*edit.placed_building);
   return changed;
 }
 
-void Atlas::set_overlay(Overlay overlay) {
-  overlay_ = std::move(overlay);
-  index_places();
-  for (const auto& [level, geometry] : city_.levels) {
-    if (!overlay_.edits().empty()) index_walls(level);
-  }
+void Atlas::set_shafts(std::vector<Shaft> shafts) {
+  validate_shafts(shafts, city_);
+  overlay_.shafts = std::move(shafts);
 }
 
-void validate_city(const City& city) {
-  validate_numbers(city);
-  validate_roads(city.roads);
-  for (const AreaId id : city.areas.ids()) {
-    const Area& area = city.areas[id];
-    THRONG_ASSERT(area.kind <= AreaKind::room && (!area.parent || area.parent < id));
+std::vector<Patch> Atlas::set_overlay(Overlay overlay) {
+  std::size_t next_place = compiled_place_count_;
+  for (const CityEdit& edit : overlay.edits()) {
+    check_ids(edit, next_place);
   }
-  for (const Entrance& entrance : city.entrances) {
-    THRONG_ASSERT(city.solids.contains(entrance.building));
-    THRONG_ASSERT(!entrance.shop || city.places.contains(entrance.shop));
+  if (overlay.shafts) validate_shafts(*overlay.shafts, city_);
+
+  const Overlay old = std::exchange(overlay_, std::move(overlay));
+  const auto [removed, added] = ObstacleDifference(old, overlay_);
+  walls_.update(city_, overlay_, removed, added);
+  if (std::ranges::any_of(removed, [](auto* edit) { return edit->placed_building.has_value(); })) {
+    ++place_renumberings_;
+    reset_places();
   }
-  for (const Place& place : city.places) {
-    for (const AccessPoint& access : place.access_points) {
-      THRONG_ASSERT(!access.entrance || city.entrances.contains(access.entrance));
-    }
+  for (const CityEdit& edit : overlay_.edits()) {
+    if (edit.placed_building && !city_.places.contains(edit.placed_building->first_place))
+      add_places(*edit.placed_building);
   }
-  THRONG_ASSERT(std::ranges::is_sorted(city.tiles, {}, &Tile::key));
-  for (const Tile& tile : city.tiles) {
-    THRONG_ASSERT(city.levels.contains(tile.key.level));
-  }
-  THRONG_ASSERT(city.scenery.buildings.empty() ||
-                city.scenery.buildings.size() == city.solids.size());
+  return overlay_.ground_changed_since(old);
 }
 
 void Atlas::validate() const {
-  validate_city(city_);
-  validate_numbers(overlay_);
-  THRONG_ASSERT(overlay_.tag_names().size() <= tag::max_count);
-  const auto is_entrance = [&](EntranceId id) { return city_.entrances.contains(id); };
+  std::size_t places = compiled_place_count_;
   for (const CityEdit& edit : overlay_.edits()) {
-    THRONG_ASSERT(std::ranges::all_of(edit.doors, is_entrance));
-    THRONG_ASSERT(edit.kind != CityEdit::Kind::tag ||
-                  std::ranges::count(overlay_.tag_names(), edit.name) == 1);
     if (!edit.placed_building) continue;
-    const PlacedBuilding& building = *edit.placed_building;
-    THRONG_ASSERT(building.places.size() == 1 + building.rooms.size());
-    THRONG_ASSERT(building.first_place.value + building.places.size() <= city_.places.size());
+    THRONG_ASSERT(edit.placed_building->first_place.value == places);
+    places += edit.placed_building->places.size();
   }
+  THRONG_ASSERT(places == city_.places.size());
 }
 
 const PlacedBuilding* Atlas::building_named(std::string_view building) const {
@@ -245,10 +244,14 @@ std::vector<AreaId> Atlas::leaves_near(const Box& box) const {
 
 std::vector<EnclosingArea> Atlas::enclosing_areas(Position at) const {
   std::multimap<float, EnclosingArea> by_size;
-  place_index_.for_each_at(at.point, [&](std::uint32_t index) {
+  const auto add_place = [&](std::uint32_t index) {
     const Place& place = city_.places[{index}];
     if (place.contains(at)) by_size.insert({place.shape.area(), {place.name, place.kind}});
-  });
+  };
+  place_index_.for_each_at(at.point, add_place);
+  std::set<std::uint32_t> placed;
+  placed_index_.for_each_in({at.point, at.point}, [&](std::uint32_t id) { placed.insert(id); });
+  std::ranges::for_each(placed, add_place);
   entrance_index_.for_each_at(at.point, [&](std::uint32_t index) {
     const Solid& building = city_.solids[city_.entrances[{index}].building];
     if (at.level == ground_level && !building.shape.contains(at.point))
@@ -323,7 +326,11 @@ bool Atlas::is_in_sight(const Segment& line, Level level) const {
   for (const std::uint32_t index : solid_index_.overlapping(line.bounds())) {
     if (blocks(city_.solids[{index}])) return false;
   }
-  return !overlay_.any_patch(CityEdit::Kind::obstacle, blocks);
+  constexpr float rounding = 0.01F;
+  return !overlay_.any_patch_in(line.bounds().grown(rounding), level,
+                                [&](const CityEdit& edit, const Patch& patch) {
+                                  return edit.kind == CityEdit::Kind::obstacle && blocks(patch);
+                                });
 }
 
 Position Atlas::meeting_point(PlaceId id) const {

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "base/place_names.h"
+#include "city/model/city_walls.h"
 #include "city/model/overlay.h"
-#include "city/model/walls/wall_grid.h"
 
 namespace throng::city {
 
@@ -24,30 +24,35 @@ class Atlas {
 
   /// The city's places include those of the placed buildings.
   const City& city() const { return city_; }
+  /// Returns a copy of the city without those places.
+  City compiled_city() const;
   /// The ids of the compiled places, which come before those of the placed buildings.
-  IdRange<PlaceId> compiled_places() const {
-    return {placed_buildings_.empty() ? city_.places.size()
-                                      : placed_buildings_.front().first_place.value};
-  }
+  IdRange<PlaceId> compiled_places() const { return {compiled_place_count_}; }
+  /// Grows whenever `set_overlay` gives the id of one place to another.
+  std::uint32_t place_renumberings() const { return place_renumberings_; }
   std::span<const PlacedBuilding> placed_buildings() const { return placed_buildings_; }
   /// These two return null if there is no such placed building.
   const PlacedBuilding* building_named(std::string_view building) const;
   const PlacedBuilding* building_with_place(PlaceId place) const;
   const Overlay& overlay() const { return overlay_; }
   /// The walls include the outlines of obstacles.
-  const WallGrid& walls(Level level = ground_level) const { return walls_[level]; }
-  const LevelWallGrids& all_walls() const { return walls_; }
+  const WallGrid& walls(Level level = ground_level) const { return walls_.grids()[level]; }
+  const LevelWallGrids& all_walls() const { return walls_.grids(); }
   const PlaceNames& place_names() const { return place_names_; }
 
+  /// Throws InputError if the changes cannot be applied together. So do the three functions that
+  /// follow, which then change nothing.
+  void check(std::span<const Change> changes) const;
   /// Applies a change to the overlay, and returns the ground that it affected.
   std::vector<Patch> apply(const Change& change);
+  void set_shafts(std::vector<Shaft> shafts);
+  /// Replaces the whole overlay, and returns the ground on which the two differ.
+  std::vector<Patch> set_overlay(Overlay overlay);
+
   const std::vector<Shaft>& shafts() const {
     return overlay_.shafts ? *overlay_.shafts : city_.shafts;
   }
-  void set_shafts(std::vector<Shaft> shafts) { overlay_.shafts = std::move(shafts); }
-  /// Replaces the whole overlay when a run is restored.
-  void set_overlay(Overlay overlay);
-  /// Asserts that the ids in the city and its overlay are in range, and that numbers are finite.
+  /// Asserts that the city has the places of the overlay's buildings.
   void validate() const;
 
   /// Returns the leaf area that contains the position, or `whole_city` if there is none.
@@ -83,16 +88,23 @@ class Atlas {
   Position meeting_point(PlaceId id) const;
 
  private:
-  void index_walls(Level level);
-  /// Indexes the compiled places and those of the placed buildings.
-  void index_places();
+  /// `next_place` is the id that the next building must begin with, and is advanced.
+  void check_ids(const CityEdit& edit, std::size_t& next_place) const;
+  /// Forgets the placed buildings.
+  void reset_places();
+  void add_places(const PlacedBuilding& building);
+  void name_place(PlaceId id);
 
   City city_;
+  std::size_t compiled_place_count_;
   Overlay overlay_;
   std::vector<PlacedBuilding> placed_buildings_;
-  LevelWallGrids walls_;
+  std::uint32_t place_renumberings_ = 0;
+  CityWalls walls_;
   BoxIndex leaf_index_;
+  /// These two index the compiled places, and those of the placed buildings.
   BoxIndex place_index_;
+  LooseGrid<std::uint32_t> placed_index_;
   BoxIndex entrance_index_;
   BoxIndex solid_index_;
   BoxIndex slope_index_;
@@ -101,8 +113,5 @@ class Atlas {
   std::vector<Level> uneven_levels_;
   PlaceNames place_names_;
 };
-
-/// The part of `Atlas::validate` that needs no overlay and no indexes.
-void validate_city(const City& city);
 
 }  // namespace throng::city

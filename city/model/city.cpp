@@ -30,6 +30,22 @@ TileId City::find_tile(TileKey key) const {
   return found != tiles.end() && found->key == key ? TileId::at(found - tiles.begin()) : TileId{};
 }
 
+std::vector<TileId> City::tiles_over(const Box& box, Level level) const {
+  std::vector<TileId> found;
+  if (box.empty()) return found;
+  const TileKey first = TileKey::of({box.low, level});
+  const TileKey last = TileKey::of({box.high, level});
+  auto tile = tiles.begin();
+  for (int row = first.row; row <= last.row; ++row) {
+    const TileKey west{level, row, first.column};
+    tile = std::partition_point(tile, tiles.end(), [&](const Tile& any) { return any.key < west; });
+    for (; tile != tiles.end() && tile->key <= TileKey{level, row, last.column}; ++tile) {
+      found.push_back(TileId::at(tile - tiles.begin()));
+    }
+  }
+  return found;
+}
+
 Position City::position_at(double x, double y, std::int32_t level) const {
   const double east = x - origin.x;
   const double north = y - origin.y;

@@ -72,6 +72,8 @@ struct Place {
 };
 
 inline constexpr float tile_size = 51.2F;
+/// A tile's floor extends this many metres beyond the tile, so that the tile's edge is not a wall.
+inline constexpr float tile_margin = 3;
 
 struct TileKey {
   Level level = ground_level;
@@ -214,6 +216,8 @@ struct City {
 
   /// Returns an invalid id if the tile has no ground.
   TileId find_tile(TileKey key) const;
+  /// Returns the tiles that a box touches, in order of id.
+  std::vector<TileId> tiles_over(const Box& box, Level level) const;
   bool is_walkable(Position at) const;
   /// Converts from user coordinates. Throws InputError if out of range or on an unknown level.
   Position position_at(double x, double y, std::int32_t level) const;

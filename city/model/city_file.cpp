@@ -3,7 +3,7 @@
 #include "base/bytes.h"
 #include "base/record_file.h"
 #include "base/sections.h"
-#include "city/model/atlas.h"
+#include "city/model/city_validation.h"
 #include "migration/city.h"
 
 namespace throng::city {
@@ -14,11 +14,7 @@ std::string pack_city(const City& city) {
 
 City unpack_city(std::string_view packed) {
   City city = from_blob<City>(city_blob, decompress(packed));
-  try {
-    validate_city(city);
-  } catch (const AssertionFailure& error) {
-    throw InputError("the compiled city is damaged: {}", error.what());
-  }
+  validate_city(city, "the compiled city is damaged");
   return city;
 }
 

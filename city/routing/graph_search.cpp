@@ -171,7 +171,7 @@ void GraphSearch::expand(NodeId id, float estimate) {
   const std::size_t side = 1 - visit.side;
   const WalkGraph::Node& node = graph_.nodes()[id];
   const std::uint32_t component = graph_.component_of(node.sides[side]);
-  if (weights_->enters_forbidden(id, side)) return;
+  if (weights_->enters_forbidden(node, side)) return;
   // The navmesh is flat, so a change of level is charged here, in metres.
   constexpr float level_change_cost = 12;
   // The time spent waiting for a lift and riding it, expressed as metres of walking.

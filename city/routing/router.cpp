@@ -9,26 +9,53 @@
 #include "base/threads.h"
 #include "city/mesh/builder/navmesh_builder.h"
 #include "city/routing/graph_search.h"
+#include "city/routing/place_targets.h"
 #include "city/routing/waypoint_builder.h"
 
 namespace throng::city {
 
-/// All the state that is derived from the current navmesh. The searches throw InputError if there
-/// is no route.
+/// The navmesh, and all that is derived from it. The searches throw InputError if there is no route.
 class Router::SearchState {
  public:
-  SearchState(const Atlas& atlas, const Navmesh& navmesh, const Profiles& profiles,
-              const Congestion& congestion)
+  SearchState(const Atlas& atlas, const Profiles& profiles, const Congestion& congestion)
       : atlas_(atlas),
-        navmesh_(navmesh),
+        navmesh_(atlas.city()),
         congestion_(congestion),
-        graph_(navmesh, atlas.shafts()),
+        graph_(navmesh_, atlas.shafts()),
+        targets_(atlas, navmesh_),
         searches_([this] { return GraphSearch(navmesh_, graph_, congestion_); }) {
     for (const auto& [name, profile] : profiles) {
       profile_graphs_[{name, false}].profile = profile;
       (profile_graphs_[{name, true}].profile = profile)["steps"] = infinity;
     }
-    refresh_targets();
+  }
+
+  std::size_t tiles_built() const { return tiles_built_; }
+
+  void invalidate(std::span<const TileId> tiles) {
+    stale_tiles_.insert(tiles.begin(), tiles.end());
+    is_stale_ = true;
+  }
+
+  /// Afterwards, every route is the same as from a new router.
+  void update() {
+    if (!is_stale_) return;
+    searches_.clear();
+    waypoint_caches_.clear();
+    const std::vector<TileId> tiles(stale_tiles_.begin(), stale_tiles_.end());
+    update_navmesh(tiles);
+    const std::vector<TileId> changed = graph_.update(navmesh_, atlas_.shafts(), tiles);
+    targets_.update(tiles);
+    for (auto& [key, entry] : profile_graphs_) {
+      if (!entry.graph) continue;
+      if (GroundCosts costs = costs_of(entry.profile); costs == entry.graph->costs()) {
+        entry.graph->update(tiles, changed);
+      } else {
+        entry.graph.emplace(navmesh_, graph_, std::move(costs));
+      }
+    }
+    stale_tiles_.clear();
+    is_stale_ = false;
   }
 
   void clear_delay_caches() {
@@ -49,7 +76,7 @@ class Router::SearchState {
     if (auto straight = straight_route(query.from, goals, weights)) return std::move(*straight);
     std::vector<Target> targets;
     for (const PlaceId goal : goals) {
-      targets.insert(targets.end(), targets_[goal.value].begin(), targets_[goal.value].end());
+      targets_.append_open(goal, targets);
     }
     auto route = search(query.from, nav_point_at(query.from), targets, weights);
     if (route) return std::move(*route);
@@ -79,36 +106,28 @@ class Router::SearchState {
     throw InputError("there is no way on foot to that point");
   }
 
-  /// Locates the open access points on the navmesh, and forgets what is cached about the walls.
-  void refresh_targets() {
-    constexpr float snap_radius = 0.35F;
-    waypoint_caches_.clear();
-    const City& city = atlas_.city();
-    NavmeshQuery query(navmesh_);
-    std::vector<Target> all;
-    for (const PlaceId id : city.places.ids()) {
-      for (const AccessPoint& access : city.places[id].access_points) {
-        const Position at{access.point, city.places[id].position.level};
-        if (atlas_.overlay().is_closed(access.entrance) ||
-            atlas_.overlay().has(CityEdit::Kind::obstacle, at))
-          continue;
-        if (const auto nav_point = nav_point_in_sight(at, snap_radius, query))
-          all.push_back({*nav_point, access.point, id, access.entrance});
-      }
-    }
-    targets_ = CellLists<Target>(city.places.size(), [&](auto&& put) {
-      for (const Target& target : all) {
-        put(target.place.value, target);
-      }
-    });
-  }
-
  private:
   struct ProfileGraph {
     Profile profile;
     std::once_flag once;
     std::optional<WeightedGraph> graph;
   };
+
+  void update_navmesh(std::span<const TileId> tiles) {
+    std::vector<TileId> edited;
+    for (const TileId id : tiles) {
+      const Tile& tile = atlas_.city().tiles[id];
+      if (is_edited(tile, atlas_.overlay())) {
+        edited.push_back(id);
+      } else {
+        navmesh_.replace(id, tile.mesh);
+      }
+    }
+    parallel_for(edited.size(), [&](std::size_t index) {
+      navmesh_.replace(edited[index], build_navmesh(atlas_.city().tiles[edited[index]], atlas_));
+    });
+    tiles_built_ += edited.size();
+  }
 
   WaypointBuilder builder_for(const WeightedGraph& weights) const {
     return {atlas_, weights, congestion_, waypoint_caches_.local()[&weights]};
@@ -191,23 +210,12 @@ class Router::SearchState {
     return builder.make_route({from, to}, {}, {});
   }
 
-  std::optional<NavPoint> nav_point_in_sight(Position at, float radius, NavmeshQuery& query) const {
-    const std::vector<NavPoint> near = query.nav_points_near(at, radius);
-    // The first pass avoids gaps that are too narrow for a body.
-    for (const float margin : {0.18F, 0.0F}) {
-      for (const NavPoint& nav_point : near) {
-        if (atlas_.walls(at.level).is_clear({at.point, nav_point.point}, margin)) return nav_point;
-      }
-    }
-    return std::nullopt;
-  }
-
   /// The search widens because people can stand off the navmesh: close to a wall, in a corner that
   /// the mesh omits, or where an obstacle has just been placed.
   NavPoint nav_point_at(Position at) {
     for (const float radius : {0.5F, 8.0F, 64.0F}) {
       if (radius > 1 && !atlas_.city().is_walkable(at)) break;
-      if (const auto nav_point = nav_point_in_sight(at, radius, searches_.local().navmesh_query()))
+      if (const auto nav_point = nav_point_in_sight(at, radius, atlas_, searches_.local().navmesh_query()))
         return *nav_point;
     }
     throw InputError("the start is not on walkable ground");
@@ -223,53 +231,44 @@ class Router::SearchState {
   }
 
   const Atlas& atlas_;
-  const Navmesh& navmesh_;
+  Navmesh navmesh_;
   const Congestion& congestion_;
   WalkGraph graph_;
-  /// The targets are indexed by place.
-  CellLists<Target> targets_;
+  PlaceTargets targets_;
   /// The key is the profile's name, and whether steps are forbidden.
   std::map<std::pair<std::string, bool>, ProfileGraph> profile_graphs_;
   tbb::enumerable_thread_specific<GraphSearch> searches_;
   mutable tbb::enumerable_thread_specific<std::map<const WeightedGraph*, WaypointCache>>
       waypoint_caches_;
+  std::set<TileId> stale_tiles_;
+  bool is_stale_ = false;
+  std::size_t tiles_built_ = 0;
 };
 
-Router::Router(const Atlas& atlas, Profiles profiles)
-    : atlas_(atlas), profiles_(std::move(profiles)), navmesh_(atlas.city()) {
-  std::vector<Patch> edited;
+Router::Router(const Atlas& atlas, const Profiles& profiles)
+    : atlas_(atlas), state_(std::make_unique<SearchState>(atlas, profiles, congestion_)) {
   for (const CityEdit& edit : atlas.overlay().edits()) {
-    edited.insert(edited.end(), edit.patches.begin(), edit.patches.end());
+    invalidate(edit.patches);
   }
-  refresh(edited);
 }
 
 Router::~Router() = default;
 
-std::size_t Router::refresh(std::span<const Patch> changed) {
-  std::set<TileId> affected;
+std::vector<TileId> Router::invalidate(std::span<const Patch> changed) {
+  const City& city = atlas_.city();
+  std::set<TileId> touched;
   for (const Patch& patch : changed) {
-    for (const TileKey key : TileKey::over(patch.shape.bounds().grown(tile_margin), patch.level)) {
-      const TileId tile = atlas_.city().find_tile(key);
-      if (tile && touches(patch.shape, key.bounds().grown(tile_margin))) affected.insert(tile);
+    for (const TileId id : city.tiles_over(patch.shape.bounds().grown(tile_margin), patch.level)) {
+      if (touches(patch.shape, city.tiles[id].key.bounds().grown(tile_margin))) touched.insert(id);
     }
   }
-  const std::vector<TileId> tiles(affected.begin(), affected.end());
-  if (tiles.empty() && state_) {
-    state_->refresh_targets();  // A door may have been closed.
-    return 0;
-  }
-  state_ = nullptr;
-  parallel_for(tiles.size(), [&](std::size_t index) {
-    navmesh_.replace(tiles[index], build_navmesh(atlas_.city().tiles[tiles[index]], atlas_));
-  });
-  state_ = std::make_unique<SearchState>(atlas_, navmesh_, profiles_, congestion_);
-  return tiles.size();
+  std::vector<TileId> tiles(touched.begin(), touched.end());
+  state_->invalidate(tiles);
+  return tiles;
 }
 
-void Router::refresh_shafts() {
-  state_ = nullptr;
-  state_ = std::make_unique<SearchState>(atlas_, navmesh_, profiles_, congestion_);
+std::size_t Router::tiles_built() const {
+  return state_->tiles_built();
 }
 
 void Router::set_congestion(Congestion congestion) {
@@ -277,7 +276,12 @@ void Router::set_congestion(Congestion congestion) {
   state_->clear_delay_caches();
 }
 
-RouteAnswer Router::route(const RouteQuery& query) const try {
+RouteAnswer Router::route(const RouteQuery& query) const {
+  state_->update();
+  return find_route(query);
+}
+
+RouteAnswer Router::find_route(const RouteQuery& query) const try {
   if (!is_in_range(query.from.point)) throw InputError("the start is outside the city");
   if (query.point) {
     if (!is_in_range(query.point->point)) throw InputError("the end is outside the city");
@@ -299,8 +303,9 @@ RouteAnswer Router::route(const RouteQuery& query) const try {
 std::vector<RouteAnswer> Router::route_all(std::span<const RouteQuery> queries) const {
   constexpr std::size_t routes_per_task = 32;
   std::vector<RouteAnswer> answers(queries.size());
+  if (!queries.empty()) state_->update();
   parallel_for(
-      queries.size(), [&](std::size_t i) { answers[i] = route(queries[i]); }, routes_per_task);
+      queries.size(), [&](std::size_t i) { answers[i] = find_route(queries[i]); }, routes_per_task);
   return answers;
 }
 

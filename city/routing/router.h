@@ -15,23 +15,23 @@ namespace throng::city {
 /// the navmesh.
 class Router {
  public:
-  explicit Router(const Atlas& atlas, Profiles profiles = stock_profiles());
+  explicit Router(const Atlas& atlas, const Profiles& profiles = stock_profiles());
   Router(const Router&) = delete;
   Router& operator=(const Router&) = delete;
   ~Router();
 
-  /// Updates the router after the atlas's overlay has changed in the given patches. Returns the
-  /// number of navmesh tiles that were rebuilt.
-  std::size_t refresh(std::span<const Patch> changed);
-
-  /// Rebuilds the pedestrian graph after the atlas's shafts have changed.
-  void refresh_shafts();
+  /// Call this after any change to the atlas's overlay, with the ground that it affected. The work
+  /// is left for the next route, so each tile is built once, however many changes touch it. Returns
+  /// the tiles that the patches touch, in order of id.
+  std::vector<TileId> invalidate(std::span<const Patch> changed = {});
+  /// The number of times that a tile's navmesh has been built.
+  std::size_t tiles_built() const;
 
   /// Later routes include the time lost in these jams.
   void set_congestion(Congestion congestion);
   const Congestion& congestion() const { return congestion_; }
 
-  /// This is safe to call from several threads at once.
+  /// These two first catch up with the overlay, so only one thread may call them at a time.
   RouteAnswer route(const RouteQuery& query) const;
   /// Answers many queries in parallel.
   std::vector<RouteAnswer> route_all(std::span<const RouteQuery> queries) const;
@@ -39,9 +39,9 @@ class Router {
  private:
   class SearchState;
 
+  RouteAnswer find_route(const RouteQuery& query) const;
+
   const Atlas& atlas_;
-  Profiles profiles_;
-  Navmesh navmesh_;
   Congestion congestion_;
   std::unique_ptr<SearchState> state_;
 };

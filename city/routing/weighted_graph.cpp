@@ -1,38 +1,91 @@
 #include "city/routing/weighted_graph.h"
 
+#include <utility>
+
 namespace throng::city {
 
 WeightedGraph::WeightedGraph(const Navmesh& navmesh, const WalkGraph& graph, GroundCosts costs)
-    : graph_(graph), costs_(std::move(costs)), components_(graph.component_count()) {
-  for (const NodeId id : graph.nodes().ids()) {
-    const auto is_forbidden = [&](std::size_t side) {
-      return costs_.of(navmesh.tags_at(graph.nodes()[id].sides.at(side))) >= GroundCosts::forbidden;
-    };
-    if (is_forbidden(0) != is_forbidden(1))
-      forbidden_entries_.emplace_back(id, is_forbidden(0) ? 0 : 1);
-  }
+    : navmesh_(navmesh), graph_(graph), costs_(std::move(costs)) {
+  const std::vector<TileId> all = navmesh.all_tiles();
+  first_components_.resize(all.size());
+  update(all, all);
+}
 
+void WeightedGraph::update(std::span<const TileId> rebuilt, std::span<const TileId> changed) {
+  std::map<Level, std::vector<TileId>> by_level;
+  for (const TileId tile : rebuilt) {
+    by_level[navmesh_.city().tiles[tile].key.level].push_back(tile);
+  }
+  for (const auto& [level, tiles] : by_level) {
+    update_cost_borders(level, tiles);
+  }
+  renumber_links(changed);
+}
+
+std::vector<Segment> WeightedGraph::cost_borders_in(TileId tile) const {
   const auto differ = [&](GroundTags a, GroundTags b) {
     return GroundCosts::differ_sharply(costs_.of(a), costs_.of(b));
   };
-  std::map<Level, std::vector<Segment>> cost_borders;
-  for (const TileId tile : navmesh.city().tiles.ids()) {
-    const std::vector<GroundTags>& kinds = navmesh.tags_of(tile);
-    const auto [cheapest, costliest] = std::minmax_element(
-        kinds.begin(), kinds.end(), [&](auto a, auto b) { return costs_.of(a) < costs_.of(b); });
-    if (kinds.empty() || !differ(*cheapest, *costliest)) continue;
-    const std::vector<NavPolygon> polygons = navmesh.polygons_of(tile);
-    for (const NavPolygon& polygon : polygons) {
-      for (const NavPolygon::Edge& edge : polygon.edges) {
-        // Both polygons add the shared edge, because a WallGrid blocks from only one side.
-        if (edge.neighbour && differ(polygon.tags, polygons[*edge.neighbour].tags))
-          cost_borders[navmesh.city().tiles[tile].key.level].push_back(edge.line);
-      }
+  const std::vector<GroundTags>& kinds = navmesh_.tags_of(tile);
+  const auto [cheapest, costliest] = std::minmax_element(
+      kinds.begin(), kinds.end(), [&](auto a, auto b) { return costs_.of(a) < costs_.of(b); });
+  std::vector<Segment> lines;
+  if (kinds.empty() || !differ(*cheapest, *costliest)) return lines;
+  const std::vector<NavPolygon> polygons = navmesh_.polygons_of(tile);
+  for (const NavPolygon& polygon : polygons) {
+    for (const NavPolygon::Edge& edge : polygon.edges) {
+      // Both polygons add the shared edge, because a WallGrid blocks from only one side.
+      if (edge.neighbour && differ(polygon.tags, polygons[*edge.neighbour].tags))
+        lines.push_back(edge.line);
     }
   }
-  for (const auto& [level, lines] : cost_borders) {
-    cost_borders_.set(level, WallGrid(lines, level == ground_level ? 2 * WallGrid::fine_cell_size
-                                                                   : WallGrid::coarse_cell_size));
+  return lines;
+}
+
+// The order of the lines in a cell depends on past updates. No route does, because it asks only
+// whether there is a line in the way, or how far the nearest is.
+void WeightedGraph::update_cost_borders(Level level, std::span<const TileId> rebuilt) {
+  std::map<TileId, TileBorders>& tiles = tile_borders_[level];
+  std::vector<Segment> removed;
+  std::vector<Segment> added;
+  for (const TileId tile : rebuilt) {
+    if (const auto old = tiles.extract(tile))
+      removed.insert(removed.end(), old.mapped().lines.begin(), old.mapped().lines.end());
+    const std::vector<Segment> lines = cost_borders_in(tile);
+    added.insert(added.end(), lines.begin(), lines.end());
+    if (!lines.empty()) tiles[tile] = {lines, WallGrid::bounds_of(lines)};
+  }
+
+  Box bounds;
+  for (const auto& [tile, borders] : tiles) {
+    bounds.add(borders.bounds);
+  }
+  WallGrid& grid = cost_borders_.edit(level);
+  if (grid.has_cells_for(bounds)) {
+    grid.remove(removed);
+    return grid.add(added);
+  }
+  std::vector<Segment> all;
+  for (const auto& [tile, borders] : tiles) {
+    all.insert(all.end(), borders.lines.begin(), borders.lines.end());
+  }
+  grid = WallGrid(
+      all, level == ground_level ? 2 * WallGrid::fine_cell_size : WallGrid::coarse_cell_size);
+}
+
+void WeightedGraph::renumber_links(std::span<const TileId> changed) {
+  std::vector<Lazy> old = std::exchange(components_, std::vector<Lazy>(graph_.component_count()));
+  for (const TileId tile : first_components_.ids()) {
+    const std::uint32_t first = graph_.first_component_of(tile);
+    std::size_t from = std::exchange(first_components_[tile], first);
+    if (std::ranges::binary_search(changed, tile)) continue;
+    const TileId next{tile.value + 1};
+    const std::size_t end =
+        first_components_.contains(next) ? graph_.first_component_of(next) : components_.size();
+    for (std::size_t to = first; to < end; ++from, ++to) {
+      components_[to].links = std::move(old[from].links);
+      components_[to].is_ready.store(old[from].is_ready.load(), std::memory_order_relaxed);
+    }
   }
 }
 

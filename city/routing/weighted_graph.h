@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <mutex>
 
 #include "city/mesh/walk_graph.h"
@@ -38,11 +39,16 @@ class WeightedGraph {
 
   WeightedGraph(const Navmesh& navmesh, const WalkGraph& graph, GroundCosts costs);
 
+  /// Follows a `WalkGraph::update` of the `rebuilt` tiles, which returned `changed`. The links of all
+  /// other tiles are kept.
+  void update(std::span<const TileId> rebuilt, std::span<const TileId> changed);
+
   const GroundCosts& costs() const { return costs_; }
   const Links& links_of(std::uint32_t component, NavmeshQuery& query) const;
   /// Whether passing through a node towards that side enters forbidden ground.
-  bool enters_forbidden(NodeId node, std::size_t side) const {
-    return std::ranges::binary_search(forbidden_entries_, std::pair{node, side});
+  bool enters_forbidden(const WalkGraph::Node& node, std::size_t side) const {
+    return node.tags[0] != node.tags[1] && costs_.of(node.tags[side]) >= GroundCosts::forbidden &&
+           costs_.of(node.tags[1 - side]) < GroundCosts::forbidden;
   }
   /// The lines where the ground's cost changes sharply. Smoothing never takes a shortcut over one.
   const WallGrid& cost_borders(Level level) const { return cost_borders_[level]; }
@@ -55,12 +61,24 @@ class WeightedGraph {
     Links links;
   };
 
+  struct TileBorders {
+    std::vector<Segment> lines;
+    Box bounds;
+  };
+
+  std::vector<Segment> cost_borders_in(TileId tile) const;
+  void update_cost_borders(Level level, std::span<const TileId> rebuilt);
+  void renumber_links(std::span<const TileId> changed);
+
+  const Navmesh& navmesh_;
   const WalkGraph& graph_;
   GroundCosts costs_;
-  /// The nodes and sides at which forbidden ground begins, sorted for binary search.
-  std::vector<std::pair<NodeId, std::size_t>> forbidden_entries_;
   LevelWallGrids cost_borders_;
+  /// Only the tiles that have cost borders are listed.
+  std::map<Level, std::map<TileId, TileBorders>> tile_borders_;
   mutable std::vector<Lazy> components_;
+  /// Where each tile's components begin in `components_`.
+  Table<TileId, std::uint32_t> first_components_;
 };
 
 }  // namespace throng::city

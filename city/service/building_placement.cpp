@@ -64,10 +64,7 @@ std::vector<Change> changes_for(const proto::Building& building, const Atlas& at
     walls.patches.push_back({site.level, shape_in_city(local, wall.from, wall.direction())});
   }
   changes.push_back({std::move(walls)});
-  Overlay trial_overlay = atlas.overlay();
-  for (const Change& change : changes) {
-    trial_overlay.apply(change);
-  }
+  atlas.check(changes);
   return changes;
 }
 

@@ -42,15 +42,6 @@ City city_of(proto::Service& service, const CompileProgress& progress, proto::Ci
   return city;
 }
 
-/// Tries the change on a copy of the overlay. Throws InputError if it cannot be applied.
-proto::Done validate_change(const proto::Change& change, const LiveCity& city) {
-  if (change.kind() == proto::Change::TAG && !change.lifts())
-    city.require_tag_weight(change.name());
-  Overlay trial_overlay = city.atlas().overlay();
-  trial_overlay.apply(resolve_change(change, city.atlas(), trial_overlay));
-  return {};
-}
-
 void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgress& progress) {
   proto::CityData data;
   CityService city_service(service, city_of(service, progress, data));
@@ -69,9 +60,12 @@ void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgres
   });
   register_handlers<proto::FindWayAcross, proto::Locate, proto::IsInPlace, proto::ListPlaces,
                     proto::ListAreas, proto::HasLineOfSight, proto::FindRefuges>(service, city);
-  service.answer<proto::Change>([&](const auto& change) { return validate_change(change, city); });
+  service.answer<proto::Change>([&](const auto& change) {
+    city.check(change);
+    return proto::Done();
+  });
   service.accept_command<proto::MakeChange>(
-      [&](const auto& request) { validate_change(request.change(), city); });
+      [&](const auto& request) { city.check(request.change()); });
   service.receive<proto::FindRoutes>(
       [&](const auto& post) { service.reply(route_with_workers(post, city, service, loop)); });
   service.register_self();
@@ -112,6 +106,7 @@ CityService::CityService(proto::Participant& participant, City compiled)
 }
 
 void CityService::run_grant() {
+  changed_tiles_.clear();
   participant_.timed("routes", [&] { participant_.deliver_posts(); });
   if (!std::exchange(has_asked_for_densities_, true)) {
     proto::GetDensities request;
@@ -127,12 +122,15 @@ void CityService::run_grant() {
 void CityService::post_change(const LiveCity::Applied& applied) {
   proto::CityChanged message;
   message.set_change(to_blob(city_change_blob, applied.change));
-  message.set_tiles_rebuilt(static_cast<std::uint32_t>(applied.tiles_rebuilt));
+  const std::size_t known = changed_tiles_.size();
+  changed_tiles_.insert(applied.tiles.begin(), applied.tiles.end());
+  message.set_tiles_rebuilt(static_cast<std::uint32_t>(changed_tiles_.size() - known));
   participant_.post(message);
 }
 
 void CityService::place_building(const proto::Building& building) {
-  const auto known = static_cast<int>(city_.atlas().city().places.size());
+  const Table<PlaceId, Place>& places = city_.atlas().city().places;
+  PlaceId id = PlaceId::at(places.size());
   try {
     for (const LiveCity::Applied& applied : city_.place_building(building)) {
       post_change(applied);
@@ -140,8 +138,10 @@ void CityService::place_building(const proto::Building& building) {
   } catch (const InputError& error) {
     return participant_.emit("refused", building.name(), "building", error.what());
   }
-  proto::PlaceList added = answer(city_, proto::ListPlaces());
-  added.mutable_places()->DeleteSubrange(0, known);
+  proto::PlaceList added;
+  for (; places.contains(id); ++id.value) {
+    describe_place(city_.atlas(), id, *added.add_places());
+  }
   participant_.post(added);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "city/service/live_city.h"
 #include "proto/service/participant.h"
 #include "proto/transport/keys.h"
@@ -25,6 +27,8 @@ class CityService {
 
   proto::Participant& participant_;
   LiveCity city_;
+  /// The tiles that this tick's changes have touched so far.
+  std::set<TileId> changed_tiles_;
   /// CITY subscribes to densities once, so that a city without jams costs no messages.
   bool has_asked_for_densities_ = participant_.saved() != nullptr;
 };

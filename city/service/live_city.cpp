@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "city/import/town/town.h"
 #include "city/model/city_file.h"
+#include "city/model/city_validation.h"
 #include "city/service/building_placement.h"
 #include "city/service/resolve_change.h"
 #include "proto/geometry.h"
@@ -31,11 +32,19 @@ Profiles profiles_of(const proto::RunSpec& run) {
   for (const proto::ProfileSpec& spec : run.profiles()) {
     Profile weights;
     for (const proto::ProfileSpec::Weight& weight : spec.weights()) {
+      if (!(weight.weight() > 0))
+        throw InputError("the profile \"{}\" has a weight that is not above 0", spec.name());
       weights[weight.tag()] = weight.weight();
     }
     set_profile_weights(profiles, spec.name(), weights);
   }
   return profiles;
+}
+
+Atlas initial_atlas(City city, const proto::RunSpec& run) {
+  Atlas atlas(std::move(city));
+  place_initial_buildings(run, atlas);
+  return atlas;
 }
 
 }  // namespace
@@ -50,16 +59,17 @@ City build_city(const proto::RunSpec& run, const CompileProgress& progress) {
                                  static_cast<Level>(place.level())));
   }
   add_sites(city, std::move(sites));
+  validate_city(city, "the city cannot be used");
   return city;
 }
 
 LiveCity::LiveCity(City city, const proto::RunSpec& run, StateReader* saved)
-    : atlas_(std::move(city)),
+    : atlas_(initial_atlas(std::move(city), run)),
       profiles_(profiles_of(run)),
+      router_(atlas_, profiles_),
       road_router_(atlas_),
       schedule_(run.changes().begin(), run.changes().end()) {
   std::ranges::stable_sort(schedule_, {}, &proto::Change::at);
-  place_initial_buildings(run, atlas_);
   Overlay trial_overlay = atlas_.overlay();
   for (const proto::Change& change : schedule_) {
     try {
@@ -68,14 +78,7 @@ LiveCity::LiveCity(City city, const proto::RunSpec& run, StateReader* saved)
       throw InputError("{}: {}", change.source(), error.what());
     }
   }
-  std::vector<Jam> jams;
-  if (saved != nullptr) {
-    atlas_.set_overlay(saved->read<Overlay>(city_edits_section));
-    saved->read(changes_applied_section, next_scheduled_);
-    saved->read(jams_section, jams);
-  }
-  router_.emplace(atlas_, profiles_);
-  set_jams(std::move(jams));
+  if (saved != nullptr) restore(*saved);
 }
 
 void LiveCity::require_tag_weight(const std::string& tag) const {
@@ -89,20 +92,26 @@ void LiveCity::require_tag_weight(const std::string& tag) const {
   throw InputError("no profile has a weight for the tag \"{}\"{}", tag, match.hint());
 }
 
+void LiveCity::check(const proto::Change& change) const {
+  if (change.kind() == proto::Change::TAG && !change.lifts()) require_tag_weight(change.name());
+  const Change resolved = resolve_change(change, atlas_, atlas_.overlay());
+  atlas_.check({&resolved, 1});
+}
+
+LiveCity::Applied LiveCity::apply(Change change) {
+  std::vector<TileId> tiles = router_.invalidate(atlas_.apply(change));
+  return {std::move(change), std::move(tiles)};
+}
+
 LiveCity::Applied LiveCity::apply(const proto::Change& change) {
-  Applied applied{resolve_change(change, atlas_, atlas_.overlay())};
-  applied.tiles_rebuilt = router_->refresh(atlas_.apply(applied.change));
-  return applied;
+  return apply(resolve_change(change, atlas_, atlas_.overlay()));
 }
 
 std::vector<LiveCity::Applied> LiveCity::place_building(const proto::Building& building) {
   std::vector<Applied> all;
-  std::vector<Patch> changed;
   for (Change& change : changes_for(building, atlas_)) {
-    std::ranges::move(atlas_.apply(change), std::back_inserter(changed));
-    all.push_back({std::move(change)});
+    all.push_back(apply(std::move(change)));
   }
-  all.back().tiles_rebuilt = router_->refresh(changed);
   return all;
 }
 
@@ -119,24 +128,25 @@ std::vector<LiveCity::Applied> LiveCity::apply_due(Tick tick) {
 }
 
 void LiveCity::set_shafts(std::vector<Shaft> shafts) {
-  if (!std::ranges::all_of(shafts, is_in_range, &Shaft::point))
-    throw InputError("a shaft is outside the city");
   atlas_.set_shafts(std::move(shafts));
-  router_->refresh_shafts();
+  router_.invalidate();
 }
 
-bool LiveCity::adopt_jams(std::string_view saved) {
-  StateReader state(saved);
-  if (to_bytes(state.read<Overlay>(city_edits_section)) != to_bytes(atlas_.overlay())) return false;
+void LiveCity::restore(StateReader& state) {
+  // The router keeps its caches for whatever is unchanged.
+  if (auto overlay = state.read<Overlay>(city_edits_section);
+      to_bytes(overlay) != to_bytes(atlas_.overlay()))
+    router_.invalidate(atlas_.set_overlay(std::move(overlay)));
   state.read(changes_applied_section, next_scheduled_);
-  if (saved != encode_state()) set_jams(state.read<std::vector<Jam>>(jams_section));
-  return true;
+  if (auto jams = state.read<std::vector<Jam>>(jams_section);
+      to_bytes(jams) != to_bytes(router_.congestion().jams()))
+    set_jams(std::move(jams));
 }
 
 void LiveCity::save(StateWriter& state) const {
   state.write(city_edits_section, atlas_.overlay());
   state.write(changes_applied_section, next_scheduled_);
-  state.write(jams_section, router_->congestion().jams());
+  state.write(jams_section, router_.congestion().jams());
 }
 
 std::string LiveCity::encode_state() const {

@@ -21,7 +21,8 @@ class LiveCity {
 
   struct Applied {
     Change change;
-    std::size_t tiles_rebuilt = 0;
+    /// The tiles that the change touches.
+    std::vector<TileId> tiles;
   };
 
   /// Restores the state in `saved`, unless that is null. Throws InputError if a scheduled change
@@ -29,12 +30,11 @@ class LiveCity {
   LiveCity(City city, const proto::RunSpec& run, StateReader* saved = nullptr);
 
   const Atlas& atlas() const { return atlas_; }
-  const Router& router() const { return *router_; }
+  const Router& router() const { return router_; }
   const RoadRouter& road_router() const { return road_router_; }
 
-  /// Throws InputError if no profile has a weight for the tag, which would then have no effect.
-  void require_tag_weight(const std::string& tag) const;
-  /// These two throw InputError, and change nothing, if the request is invalid.
+  /// These three throw InputError, and change nothing, if the request is invalid.
+  void check(const proto::Change& change) const;
   Applied apply(const proto::Change& change);
   std::vector<Applied> place_building(const proto::Building& building);
   /// Applies the scheduled changes that have become due.
@@ -44,17 +44,22 @@ class LiveCity {
   void set_shafts(std::vector<Shaft> shafts);
 
   /// Later routes avoid these jams wherever a detour is quicker.
-  void set_jams(std::vector<Jam> jams) { router_->set_congestion(Congestion(std::move(jams))); }
+  void set_jams(std::vector<Jam> jams) { router_.set_congestion(Congestion(std::move(jams))); }
 
   void save(StateWriter& state) const;
   std::string encode_state() const;
-  /// Copies the jams from another instance's `encode_state`. Returns false if the overlays differ.
-  bool adopt_jams(std::string_view saved);
+  /// Takes the state that this or another instance has saved. Only the tiles on which the two states
+  /// differ are built again.
+  void restore(StateReader& state);
 
  private:
+  /// Throws InputError if no profile has a weight for the tag, which would then have no effect.
+  void require_tag_weight(const std::string& tag) const;
+  Applied apply(Change change);
+
   Atlas atlas_;
   Profiles profiles_;
-  std::optional<Router> router_;
+  Router router_;
   RoadRouter road_router_;
   /// The changes are sorted by time.
   std::vector<proto::Change> schedule_;

@@ -229,6 +229,18 @@ proto::InPlace answer(const LiveCity& city, const proto::IsInPlace& request) {
   return answer;
 }
 
+void describe_place(const Atlas& atlas, PlaceId id, proto::PlaceList::Entry& entry) {
+  const Place& place = atlas.city().places[id];
+  entry.set_place(id.value);
+  entry.set_name(place.name);
+  entry.set_kind(place.kind);
+  entry.set_reachable(!place.access_points.empty());
+  proto::to_wire(atlas.meeting_point(id), *entry.mutable_meeting_point());
+  for (const std::string_view name : names_of(place.activities)) {
+    entry.add_activities(std::string(name));
+  }
+}
+
 proto::PlaceList answer(const LiveCity& city, const proto::ListPlaces& request) {
   const Atlas& atlas = city.atlas();
   const std::string kind = fold(request.kind());
@@ -239,18 +251,9 @@ proto::PlaceList answer(const LiveCity& city, const proto::ListPlaces& request) 
   if (!request.name().empty()) ids = places_named(atlas.city(), request.name(), list);
   for (const PlaceId id : ids) {
     const Place& place = atlas.city().places[id];
-    const std::vector<std::string_view> activities = names_of(place.activities);
     if (!kind.empty() && fold(place.kind) != kind) continue;
-    if (!activity.empty() && std::ranges::count(activities, activity) == 0) continue;
-    proto::PlaceList::Entry& entry = *list.add_places();
-    entry.set_place(id.value);
-    entry.set_name(place.name);
-    entry.set_kind(place.kind);
-    entry.set_reachable(!place.access_points.empty());
-    proto::to_wire(atlas.meeting_point(id), *entry.mutable_meeting_point());
-    for (const std::string_view name : activities) {
-      entry.add_activities(std::string(name));
-    }
+    if (!activity.empty() && std::ranges::count(names_of(place.activities), activity) == 0) continue;
+    describe_place(atlas, id, *list.add_places());
   }
   return list;
 }

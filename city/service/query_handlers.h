@@ -16,4 +16,6 @@ proto::AreaList answer(const LiveCity& city, const proto::ListAreas& request);
 proto::Sight answer(const LiveCity& city, const proto::HasLineOfSight& request);
 proto::Refuges answer(const LiveCity& city, const proto::FindRefuges& request);
 
+void describe_place(const Atlas& atlas, PlaceId id, proto::PlaceList::Entry& entry);
+
 }  // namespace throng::city

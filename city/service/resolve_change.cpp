@@ -52,7 +52,11 @@ std::vector<Patch> ground_of_street(const Atlas& atlas, std::span<const AreaId> 
 void add_target(CityEdit& edit, const std::string& target, const Atlas& atlas) {
   const City& city = atlas.city();
   const std::vector<AreaId> street = streets_named(city, unquoted(target));
-  if (!street.empty()) edit.patches = ground_of_street(atlas, street, edit.kind == Kind::closure);
+  try {
+    if (!street.empty()) edit.patches = ground_of_street(atlas, street, edit.kind == Kind::closure);
+  } catch (const GeometryError& error) {
+    throw InputError("the shape of \"{}\" cannot be worked out: {}", unquoted(target), error.what());
+  }
   const std::span<const PlaceId> places =
       street.empty() ? atlas.place_names().find(target) : std::span<const PlaceId>();
   for (const PlaceId id : places) {
@@ -96,10 +100,9 @@ Patch patch_of(const proto::Change& change, const City& city) {
     if (ring.size() < 3 || !std::all_of(ring.begin(), ring.end(), is_in_range))
       throw InputError("that area is not within the city");
   }
-  for (const TileKey key : TileKey::over(shape.bounds(), level)) {
-    if (city.find_tile(key)) return {level, std::move(shape)};
-  }
-  throw InputError("there is no ground in that area");
+  if (city.tiles_over(shape.bounds(), level).empty())
+    throw InputError("there is no ground in that area");
+  return {level, std::move(shape)};
 }
 
 }  // namespace
@@ -122,8 +125,6 @@ Change resolve_change(const proto::Change& change, const Atlas& atlas, const Ove
   Change result{{kind, fold(unquoted(change.name()))}, change.lifts()};
   const std::string& name = result.edit.name;
   if (name.empty()) throw InputError("a change needs a name");
-  if (const CityEdit* old = overlay.find(kind, name); old != nullptr && old->placed_building)
-    throw InputError("a building's walls cannot be changed");
   if (change.lifts()) {
     if (overlay.find(kind, name) != nullptr) return result;
     NearMatch match(name);

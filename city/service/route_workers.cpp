@@ -17,16 +17,14 @@ struct JobPart {
 
 void serve_jobs(proto::EventLoop& loop, proto::Service& service) {
   service.wait_for(proto::city_service);
-  const std::string packed =
-      service.connection().ask_and_wait<proto::CityData>(proto::GetCity()).packed();
-  std::optional<LiveCity> city(std::in_place, unpack_city(packed), service.run());
+  LiveCity city(
+      unpack_city(service.connection().ask_and_wait<proto::CityData>(proto::GetCity()).packed()),
+      service.run());
   service.answer_later<proto::RouteJob>([&](const auto& job, const proto::Responder& respond) {
     if (service.connection().origin().client() != 0) throw InputError("only CITY gives out jobs");
-    if (!city->adopt_jams(job.state())) {
-      StateReader state(job.state());
-      city.emplace(unpack_city(packed), service.run(), &state);
-    }
-    respond(answer(*city, job.request()));
+    StateReader state(job.state());
+    city.restore(state);
+    respond(answer(city, job.request()));
   });
   service.register_self(false);
   loop.run();

@@ -58,7 +58,7 @@ TEST(Barriers, NobodyAndNothingCrossesAClosedBridge) {
   };
   ASSERT_EQ(city.route({-80, 4.5F}, "cafe").failure + drive().failure, "");
   const Patch deck{1, Shape::of(Box{{-45, -15}, {45, 15}})};
-  city.router.refresh(city.atlas.apply({{CityEdit::Kind::closure, "bridge", {deck}}}));
+  city.router.invalidate(city.atlas.apply({{CityEdit::Kind::closure, "bridge", {deck}}}));
   EXPECT_THAT(city.route({-80, 4.5F}, "cafe").failure, HasSubstr("no way"));
   EXPECT_THAT(drive().failure, HasSubstr("no way"));
 }
@@ -72,7 +72,7 @@ bool is_open_once_closed(MapSketch sketch) {
   closure.set_kind(proto::Change::CLOSURE);
   closure.set_name("Long Street");
   closure.set_target("Long Street");
-  city.router.refresh(city.atlas.apply(resolve_change(closure, city.atlas, city.atlas.overlay())));
+  city.router.invalidate(city.atlas.apply(resolve_change(closure, city.atlas, city.atlas.overlay())));
   return city.route({-68, 3}, "cafe").failure.empty();
 }
 

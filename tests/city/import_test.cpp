@@ -149,24 +149,6 @@ TEST(Import, NewPlacesUseTheStoredNetworkLabels) {
   EXPECT_EQ(city.places[{0}].access_points.at(0).network, NetworkId{1});
 }
 
-TEST(CityValidation, FindsBadIdsAndNumbers) {
-  tests::town().validate();
-  const auto packed_after = [](const auto& damage) {
-    City city = tests::town().city();
-    damage(city);
-    return pack_city(city);
-  };
-  EXPECT_REFUSED(unpack_city(packed_after([](City& city) { city.roads.nodes.clear(); })),
-                 "is damaged");
-  EXPECT_REFUSED(
-      unpack_city(packed_after([](City& city) { city.spawn_points.back().point.x = infinity; })),
-      "isfinite");
-
-  Atlas atlas(tests::town().city());
-  atlas.apply({.edit = {.doors = {EntranceId::at(atlas.city().entrances.size())}}});
-  EXPECT_THROW(atlas.validate(), AssertionFailure);
-}
-
 TEST(CityFile, OneFromALaterReleaseIsNotTakenForDamaged) {
   const ScratchDirectory folder;
   const Path path = folder.path() / "later.city";

@@ -41,6 +41,29 @@ GroundTags tags_of(AreaKind leaf, bool is_authored) {
   }
 }
 
+struct Layer {
+  const Shape* shape = nullptr;
+  GroundTags tags = 0;
+};
+
+/// Everything that a tile's mesh depends on lies in this box.
+Box surroundings_of(const Tile& tile) {
+  return tile.key.bounds().grown(open_ground_distance);
+}
+
+/// An obstacle is a layer without tags. The layers give the same raster in any order.
+std::vector<Layer> edits_on(const Tile& tile, const Overlay& overlay) {
+  const Box box = surroundings_of(tile);
+  std::vector<Layer> layers;
+  overlay.any_patch_in(box, tile.key.level, [&](const CityEdit& edit, const Patch& patch) {
+    if (touches(patch.shape, box))
+      layers.push_back(
+          {&patch.shape, edit.kind == CityEdit::Kind::obstacle ? 0 : overlay.tags_of(edit)});
+    return false;
+  });
+  return layers;
+}
+
 /// The ground tags at the centre of each cell of a tile, or zero where nobody can stand. Painting
 /// the cells from the exact polygons, rather than eroding voxels, keeps thin walls closed and
 /// narrow doors open.
@@ -48,7 +71,7 @@ class TileRaster {
  public:
   /// The raster includes the edits in the atlas's overlay.
   TileRaster(const Tile& tile, const Atlas& atlas) {
-    const Box surroundings = tile.key.bounds().grown(open_ground_distance);
+    const Box surroundings = surroundings_of(tile);
     bool is_featureless = !has_edge_in(tile.floor, surroundings);
     std::vector<Layer> leaves;
     for (const AreaId id : atlas.leaves_near(surroundings)) {
@@ -58,17 +81,8 @@ class TileRaster {
       leaves.push_back({&leaf.shape, tags});
       is_featureless = is_featureless && !has_edge_in(leaf.shape, surroundings);
     }
-    // An obstacle is a layer without tags.
-    std::vector<Layer> edited;
-    for (const CityEdit& edit : atlas.overlay().edits()) {
-      for (const Patch& patch : edit.patches) {
-        if (patch.level != tile.key.level || !touches(patch.shape, surroundings)) continue;
-        edited.push_back({&patch.shape, edit.kind == CityEdit::Kind::obstacle
-                                            ? 0
-                                            : atlas.overlay().tags_of(edit)});
-        is_featureless = false;
-      }
-    }
+    const std::vector<Layer> edited = edits_on(tile, atlas.overlay());
+    is_featureless = is_featureless && edited.empty();
 
     cell_size_ = is_featureless             ? featureless_cell_size
                  : atlas.city().is_authored ? authored_cell_size
@@ -97,11 +111,6 @@ class TileRaster {
   }
 
  private:
-  struct Layer {
-    const Shape* shape = nullptr;
-    GroundTags tags = 0;
-  };
-
   Vec2 centre(int column, int row) const {
     return box_.low +
            Vec2{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F} * cell_size_;
@@ -220,6 +229,13 @@ auto owned(T* object, void (*release)(T*)) {
 }
 
 }  // namespace
+
+bool is_edited(const Tile& tile, const Overlay& overlay) {
+  const Box box = surroundings_of(tile);
+  return overlay.any_patch_in(box, tile.key.level, [&](const CityEdit&, const Patch& patch) {
+    return touches(patch.shape, box);
+  });
+}
 
 TileMesh build_navmesh(const Tile& tile, const Atlas& atlas) {
   const auto require = [centre = tile.key.bounds().centre()](bool succeeded) {

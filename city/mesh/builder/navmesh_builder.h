@@ -4,8 +4,8 @@
 
 namespace throng::city {
 
-/// A tile's floor extends this many metres beyond the tile, so that the tile's edge is not a wall.
-inline constexpr float tile_margin = 3;
+/// Whether the overlay can make the tile's navmesh differ from the compiled one.
+bool is_edited(const Tile& tile, const Overlay& overlay);
 
 /// Builds one tile's navmesh with Recast, from the tile's floor and the atlas's areas and overlay.
 TileMesh build_navmesh(const Tile& tile, const Atlas& atlas);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/error.h"
 #include "base/shape.h"
 
 namespace throng::city {
@@ -19,6 +20,7 @@ int cell_of(float coordinate) {
 
 Congestion::Congestion(std::vector<Jam> jams) : jams_(std::move(jams)) {
   for (const Jam& jam : jams_) {
+    if (!std::isfinite(jam.speed)) throw InputError("the speed in a jam is not a finite number");
     Block& block = blocks_[{jam.level, jam.row >> block_bits, jam.column >> block_bits}];
     block[index_of(jam.row, jam.column)] =
         std::max(free_speed / std::max(jam.speed, min_reliable_speed) - 1, 0.0F);

@@ -25,6 +25,7 @@ struct Jam {
 /// The extra route cost caused by the jams of one moment.
 class Congestion {
  public:
+  /// Throws InputError if a speed is not finite.
   explicit Congestion(std::vector<Jam> jams = {});
 
   const std::vector<Jam>& jams() const { return jams_; }

@@ -96,12 +96,12 @@ bool is_link_blocked(const RoadGraphs& roads, LinkId link, const Overlay& overla
                      std::optional<Position> start) {
   const Segment line = roads.line_of(link);
   const Level level = roads.links[link].level;
-  const auto blocks = [&](const Patch& patch) {
-    return patch.is_near(line, level, 0.1F) &&
+  constexpr float margin = 0.1F;
+  const auto blocks = [&](const CityEdit& edit, const Patch& patch) {
+    return edit.kind != CityEdit::Kind::tag && patch.is_near(line, level, margin) &&
            !(start && patch.contains(*start) && patch.contains({line.from, level}));
   };
-  return overlay.any_patch(CityEdit::Kind::closure, blocks) ||
-         overlay.any_patch(CityEdit::Kind::obstacle, blocks);
+  return overlay.any_patch_in(line.bounds().grown(2 * margin), level, blocks);
 }
 
 }  // namespace throng::city

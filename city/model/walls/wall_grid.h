@@ -2,6 +2,7 @@
 
 #include <map>
 #include <span>
+#include <unordered_map>
 
 #include "base/box_index.h"
 #include "base/position.h"
@@ -20,7 +21,22 @@ class WallGrid {
   static constexpr float fine_cell_size = 4;
   static constexpr float coarse_cell_size = 16;
 
-  explicit WallGrid(std::span<const Segment> walls = {}, float cell_size = fine_cell_size);
+  /// Tells equal walls apart. The constructor's walls have the owner 0.
+  using Owner = std::uint64_t;
+
+  /// The cells cover the walls and `extent`.
+  explicit WallGrid(std::span<const Segment> walls = {}, float cell_size = fine_cell_size,
+                    const Box& extent = {});
+
+  static Box bounds_of(std::span<const Segment> walls);
+  /// Whether a new grid for walls with those bounds would have the same cells as this one. Ties
+  /// between walls are decided by the contents of a cell, so only then are its answers the same.
+  bool has_cells_for(const Box& bounds) const;
+  /// These two take time only for the cells near the walls. Added walls come after all others.
+  void add(std::span<const Segment> walls, Owner owner = 0);
+  void remove(std::span<const Segment> walls, Owner owner = 0);
+  /// The number of cells whose walls differ from the constructor's.
+  std::size_t edited_cell_count() const { return edited_.size(); }
 
   /// Returns all walls within `reach` of the point, and possibly others.
   std::span<const WallQuad> near(Vec2 point) const { return in_cell(cell_of(point)); }
@@ -30,14 +46,18 @@ class WallGrid {
     return static_cast<std::uint32_t>(grid_.cell_of(point));
   }
   [[gnu::always_inline]] void prefetch_cell(std::uint32_t cell) const {
-    cells_.prefetch_start(cell);
+    __builtin_prefetch(&starts_[cell]);
   }
   [[gnu::always_inline]] void prefetch_walls(std::uint32_t cell) const {
     const std::span<const WallQuad> walls = in_cell(cell);
     __builtin_prefetch(walls.data());
     __builtin_prefetch(walls.data() + walls.size() / 2);
   }
-  std::span<const WallQuad> in_cell(std::uint32_t cell) const { return cells_[cell]; }
+  std::span<const WallQuad> in_cell(std::uint32_t cell) const {
+    if ((starts_[cell] & is_edited) != 0) [[unlikely]]
+      return in_edited_cell(cell);
+    return first_in_cell(cell);
+  }
 
   /// The distance to the nearest wall, capped at `reach`.
   float clearance(Vec2 point) const;
@@ -55,11 +75,32 @@ class WallGrid {
   Vec2 push_from_walls(Vec2 point, float min_clearance) const;
 
  private:
+  struct EditedCell {
+    std::vector<std::pair<Segment, Owner>> walls;
+    std::vector<WallQuad> quads;
+  };
+
+  /// The bit of a cell's start that says that its walls are in `edited_`.
+  static constexpr std::uint32_t is_edited = 1U << 31;
+
+  /// The walls that the cell was constructed with.
+  std::span<const WallQuad> first_in_cell(std::uint32_t cell) const {
+    return {quads_.data() + (starts_[cell] & ~is_edited),
+            quads_.data() + (starts_[cell + 1] & ~is_edited)};
+  }
+  [[gnu::pure]] std::span<const WallQuad> in_edited_cell(std::uint32_t cell) const;
+  /// Calls `change(list, wall)` with the list of each cell near each wall.
+  void edit(std::span<const Segment> walls, auto&& change);
   /// Calls `is_done` on each wall that may block the line. Stops and returns true once a call does.
   bool search_along(const Segment& line, float margin, auto&& is_done) const;
 
   Grid grid_;
-  CellLists<WallQuad> cells_;
+  /// Where each cell's walls begin in `quads_`, and where the last cell's end.
+  std::vector<std::uint32_t> starts_;
+  std::vector<WallQuad> quads_;
+  std::unordered_map<std::uint32_t, EditedCell> edited_;
+  float cell_size_;
+  Box covered_;
 };
 
 struct NearestWall {
@@ -94,9 +135,7 @@ class LevelWallGrids {
     const auto found = others_.find(level);
     return found == others_.end() ? none_ : found->second;
   }
-  void set(Level level, WallGrid grid) {
-    (level == ground_level ? ground_ : others_[level]) = std::move(grid);
-  }
+  WallGrid& edit(Level level) { return level == ground_level ? ground_ : others_[level]; }
 
  private:
   WallGrid ground_;

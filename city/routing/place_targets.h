@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "city/model/atlas.h"
+#include "city/routing/graph_search.h"
+
+namespace throng::city {
+
+/// Returns the nearest point of the navmesh within `radius` that no wall hides from the position.
+std::optional<NavPoint> nav_point_in_sight(Position at, float radius, const Atlas& atlas,
+                                           NavmeshQuery& query);
+
+/// Where on the navmesh a route to each place can end.
+class PlaceTargets {
+ public:
+  PlaceTargets(const Atlas& atlas, const Navmesh& navmesh);
+
+  /// Locates the places that are new, and those whose access points are on the rebuilt tiles.
+  void update(std::span<const TileId> rebuilt);
+  /// Appends the place's targets, except those at closed doors.
+  void append_open(PlaceId place, std::vector<Target>& targets) const;
+
+ private:
+  void locate(PlaceId id, NavmeshQuery& query);
+
+  const Atlas& atlas_;
+  const Navmesh& navmesh_;
+  Table<PlaceId, std::vector<Target>> targets_;
+  /// The places that may have a target on each tile.
+  Table<TileId, std::vector<PlaceId>> places_on_;
+  std::uint32_t renumberings_;
+};
+
+}  // namespace throng::city
