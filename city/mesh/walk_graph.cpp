@@ -62,8 +62,7 @@ class WalkGraph::Builder {
     }
     for (const auto& [tile, side] : borders) {
       if (tile)
-        replace(graph_.parts_[tile].nodes.at(static_cast<std::size_t>(side)),
-                nodes_on(tile, side));
+        replace(graph_.parts_[tile].nodes.at(static_cast<std::size_t>(side)), nodes_on(tile, side));
     }
     join_levels(shafts);
     number_parts();
@@ -81,7 +80,8 @@ class WalkGraph::Builder {
   static constexpr float snap_radius = 0.3F;
 
   Node node_at(Vec2 point, std::array<PolygonRef, 2> sides, bool is_in_shaft = false) const {
-    return {point, sides, {navmesh_.tags_at(sides[0]), navmesh_.tags_at(sides[1])}, {}, is_in_shaft};
+    return {
+        point, sides, {navmesh_.tags_at(sides[0]), navmesh_.tags_at(sides[1])}, {}, is_in_shaft};
   }
 
   void replace(std::vector<Node>& nodes, std::vector<Node> now) {

@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/record_file.h"
 #include "base/sections.h"
+#include "base/untrusted.h"
 #include "city/model/city_validation.h"
 #include "migration/city.h"
 
@@ -24,13 +25,10 @@ void save_city(const Path& path, std::string_view packed) {
 
 City load_city(const Path& path) {
   StoredRecord record = read_single_record(path, city_format);
-  try {
-    return unpack_city(migration::upgrade_city(std::move(record)));
-  } catch (InputError& error) {
-    // Only the message is replaced, so that a NewerVersion stays one.
-    error = InputError("{}: {}", path.string(), error.what());
-    throw;
-  }
+  City city;
+  read_untrusted(path.string(),
+                 [&] { city = unpack_city(migration::upgrade_city(std::move(record))); });
+  return city;
 }
 
 }  // namespace throng::city

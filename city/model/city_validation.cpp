@@ -64,8 +64,8 @@ void check_tiles(const City& city) {
     expect_between("column", tile.key.column, -max_index, max_index);
     check_known_levels(std::array{tile.key.level}, city);
     expect(previous == nullptr || previous->key < tile.key, "is out of order");
-    expect(!tile.floor.empty() &&
-               encloses(tile.key.bounds().grown(tile_margin + floor_tolerance), tile.floor.bounds()),
+    expect(!tile.floor.empty() && encloses(tile.key.bounds().grown(tile_margin + floor_tolerance),
+                                           tile.floor.bounds()),
            "its floor is not on it");
     check_part("mesh", [&] { check_tile_mesh(tile.mesh); });
     previous = &tile;
@@ -190,8 +190,8 @@ void check_roads(const RoadGraphs& roads) {
 }
 
 /// Indexes and meshes grow with the size of things on the ground, and not only with their number. A
-/// few bytes could ask for gigabytes, so the totals must be in proportion to the amount of data. Each
-/// allowance is several times what a sparse map of the largest extent needs.
+/// few bytes could ask for gigabytes, so the totals must be in proportion to the amount of data.
+/// Each allowance is several times what a sparse map of the largest extent needs.
 class SizeCheck {
  public:
   explicit SizeCheck(const City& city) : city_(city) {}

@@ -10,8 +10,8 @@
 
 namespace throng::city {
 
-/// Throws InputError, with `context`, the field and the cause, if any id, number or size is one that
-/// the compiler never makes. The time is in proportion to the city's size in bytes.
+/// Throws InputError, with `context`, the field and the cause, if any id, number or size is one
+/// that the compiler never makes. The time is in proportion to the city's size in bytes.
 void validate_city(const City& city, std::string_view context);
 
 /// The same for shafts that are to replace the city's own.

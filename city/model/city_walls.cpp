@@ -85,8 +85,9 @@ void CityWalls::update(const City& city, const Overlay& overlay,
     extent.protruding[outline.obstacle->name] = bounds;
     resized.insert(outline.level);
   }
-  std::erase_if(resized,
-                [&](Level level) { return grids_[level].has_cells_for(extents_.at(level).whole()); });
+  std::erase_if(resized, [&](Level level) {
+    return grids_[level].has_cells_for(extents_.at(level).whole());
+  });
 
   for (const Level level : resized) {
     rebuild(level, city, overlay);

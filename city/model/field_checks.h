@@ -8,12 +8,12 @@
 
 #include "base/archive.h"
 #include "base/error.h"
-#include "city/model/overlay.h"
+#include "city/model/city.h"
 
 namespace throng::city {
 
-/// No stored coordinate, height or length exceeds this. Ground and scenery can reach a little beyond
-/// `max_coordinate`, because streets have a width and a map has a margin.
+/// No stored coordinate, height or length exceeds this. Ground and scenery can reach a little
+/// beyond `max_coordinate`, because streets have a width and a map has a margin.
 inline constexpr float max_stored_metres = max_coordinate + 1000;
 
 /// What the checks throw. Each enclosing check puts its part in front of the path.
@@ -67,22 +67,14 @@ void check_each(std::string_view name, auto& items, auto&& check) {
   }
 }
 
-/// The last value of each stored enum.
-inline constexpr std::tuple last_enum_values{
-    AreaKind::room,         BuildingAppearance::Roof::pitched,
-    BuildingAppearance::Style::shed, CityEdit::Kind::tag,
-    DrivingSide::left,      LandCover::Kind::pitch,
-    LinearFeature::Kind::hedge, Prop::Role::smart_object,
-    Refuge::Kind::shelter,  RoadGraphs::RoadClass::roundabout};
-
 void check_text(const std::string& text);
 void check_shape(const Shape& shape);
 /// Returns one of the names in a type's `field_names`.
 std::string_view field_name(std::string_view names, std::size_t index);
 
-/// Checks what needs no other field, however deeply it is nested: numbers are finite, lengths and
-/// enums are in range, text is UTF-8, and rings have three corners. A new field is covered as soon
-/// as it is stored, and a new enum does not compile until it is in `last_enum_values`.
+/// Checks what needs no other field, however deeply it is nested: numbers are finite, lengths are
+/// in range, text is UTF-8, and rings have three corners. A new field is covered as soon as it is
+/// stored. Unknown enum values are refused earlier, by the SectionReader.
 template <class T>
 void check_fields(const T& value) {
   if constexpr (std::is_same_v<T, float>) {
@@ -90,8 +82,6 @@ void check_fields(const T& value) {
       expect_between("", value, -max_stored_metres, max_stored_metres);
   } else if constexpr (std::is_same_v<T, double>) {
     expect(std::isfinite(value), "is not a finite number");
-  } else if constexpr (std::is_enum_v<T>) {
-    expect(value <= std::get<T>(last_enum_values), "has an unknown value");
   } else if constexpr (std::is_same_v<T, std::string>) {
     check_text(value);
   } else if constexpr (std::is_same_v<T, Shape>) {

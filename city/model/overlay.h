@@ -58,8 +58,8 @@ struct Change {
   THRONG_FIELDS(edit, removes);
 };
 
-/// The edits that are in force. They are indexed by name and by position, so the cost of a change or
-/// a question does not depend on how many there are elsewhere.
+/// The edits that are in force. They are indexed by name and by position, so the cost of a change
+/// or a question does not depend on how many there are elsewhere.
 class Overlay {
  public:
   struct Stored {

@@ -104,7 +104,8 @@ void check_mesh_details(const MeshArrays& mesh) {
     expect(detail.vertCount == 0 && detail.triBase == next && detail.triCount == corners - 2 &&
                next + detail.triCount <= mesh.triangles.size(),
            "its detail meshes do not fit its polygons");
-    for (const DetailTriangle& triangle : std::span(mesh.triangles).subspan(next, detail.triCount)) {
+    for (const DetailTriangle& triangle :
+         std::span(mesh.triangles).subspan(next, detail.triCount)) {
       expect(std::max({triangle[0], triangle[1], triangle[2]}) < corners,
              "a detail triangle has an unknown corner");
     }

@@ -14,7 +14,8 @@
 
 namespace throng::city {
 
-/// The navmesh, and all that is derived from it. The searches throw InputError if there is no route.
+/// The navmesh, and all that is derived from it. The searches throw InputError if there is no
+/// route.
 class Router::SearchState {
  public:
   SearchState(const Atlas& atlas, const Profiles& profiles, const Congestion& congestion)
@@ -215,7 +216,8 @@ class Router::SearchState {
   NavPoint nav_point_at(Position at) {
     for (const float radius : {0.5F, 8.0F, 64.0F}) {
       if (radius > 1 && !atlas_.city().is_walkable(at)) break;
-      if (const auto nav_point = nav_point_in_sight(at, radius, atlas_, searches_.local().navmesh_query()))
+      if (const auto nav_point =
+              nav_point_in_sight(at, radius, atlas_, searches_.local().navmesh_query()))
         return *nav_point;
     }
     throw InputError("the start is not on walkable ground");

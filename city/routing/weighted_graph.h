@@ -39,8 +39,8 @@ class WeightedGraph {
 
   WeightedGraph(const Navmesh& navmesh, const WalkGraph& graph, GroundCosts costs);
 
-  /// Follows a `WalkGraph::update` of the `rebuilt` tiles, which returned `changed`. The links of all
-  /// other tiles are kept.
+  /// Follows a `WalkGraph::update` of the `rebuilt` tiles, which returned `changed`. The links of
+  /// all other tiles are kept.
   void update(std::span<const TileId> rebuilt, std::span<const TileId> changed);
 
   const GroundCosts& costs() const { return costs_; }

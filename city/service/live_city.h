@@ -48,8 +48,8 @@ class LiveCity {
 
   void save(StateWriter& state) const;
   std::string encode_state() const;
-  /// Takes the state that this or another instance has saved. Only the tiles on which the two states
-  /// differ are built again.
+  /// Takes the state that this or another instance has saved. Only the tiles on which the two
+  /// states differ are built again.
   void restore(StateReader& state);
 
  private:

@@ -252,7 +252,8 @@ proto::PlaceList answer(const LiveCity& city, const proto::ListPlaces& request) 
   for (const PlaceId id : ids) {
     const Place& place = atlas.city().places[id];
     if (!kind.empty() && fold(place.kind) != kind) continue;
-    if (!activity.empty() && std::ranges::count(names_of(place.activities), activity) == 0) continue;
+    if (!activity.empty() && std::ranges::count(names_of(place.activities), activity) == 0)
+      continue;
     describe_place(atlas, id, *list.add_places());
   }
   return list;

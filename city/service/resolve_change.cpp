@@ -55,7 +55,8 @@ void add_target(CityEdit& edit, const std::string& target, const Atlas& atlas) {
   try {
     if (!street.empty()) edit.patches = ground_of_street(atlas, street, edit.kind == Kind::closure);
   } catch (const GeometryError& error) {
-    throw InputError("the shape of \"{}\" cannot be worked out: {}", unquoted(target), error.what());
+    throw InputError("the shape of \"{}\" cannot be worked out: {}", unquoted(target),
+                     error.what());
   }
   const std::span<const PlaceId> places =
       street.empty() ? atlas.place_names().find(target) : std::span<const PlaceId>();

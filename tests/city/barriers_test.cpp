@@ -72,7 +72,8 @@ bool is_open_once_closed(MapSketch sketch) {
   closure.set_kind(proto::Change::CLOSURE);
   closure.set_name("Long Street");
   closure.set_target("Long Street");
-  city.router.invalidate(city.atlas.apply(resolve_change(closure, city.atlas, city.atlas.overlay())));
+  city.router.invalidate(
+      city.atlas.apply(resolve_change(closure, city.atlas, city.atlas.overlay())));
   return city.route({-68, 3}, "cafe").failure.empty();
 }
 

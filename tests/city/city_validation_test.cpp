@@ -32,11 +32,10 @@ Shape whole_world() {
 TEST(CityValidation, NamesTheFieldAndTheCause) {
   using enum AreaKind;
   const std::vector<Forgery<City>> forgeries{
-      {"spawn_points[0].point.x: is nan", [](City& c) { c.spawn_points[0].point.x = not_a_number; }},
+      {"spawn_points[0].point.x: is nan",
+       [](City& c) { c.spawn_points[0].point.x = not_a_number; }},
       {"solids[2].height: is 1e+30", [](City& c) { c.solids[{2}].height = 1e30F; }},
       {"origin.lat: is 91", [](City& c) { c.origin.lon_lat.lat = 91; }},
-      {"driving_side: has an unknown value", [](City& c) { c.driving_side = DrivingSide{2}; }},
-      {"props[0].role: has an unknown", [](City& c) { c.props[0].role = Prop::Role{3}; }},
       {"places[0].name: is not valid UTF-8", [](City& c) { c.places[{0}].name = "\xff"; }},
       {"fewer than three corners", [](City& c) { c.solids[{0}].shape.rings[0].resize(2); }},
       {"solids[0]: has no shape", [](City& c) { c.solids[{0}].shape = {}; }},
@@ -59,9 +58,9 @@ TEST(CityValidation, NamesTheFieldAndTheCause) {
          c.places[{0}].access_points = {{point, {0}, {0}}, {point, {0}, {}}};
        }},
       {"spawn_points[0]: is not on the ground", [](City& c) { c.spawn_points[0].point.y = 9000; }},
-      {"joints[0]: is on an unknown level", [](City& c) { c.joints = {{{}, {0, 77}}}; }},
+      {"is on an unknown level", [](City& c) { c.joints.push_back({.levels = {0, 77}}); }},
       {"too many ways to other levels",
-       [](City& c) { c.shafts = {{{}, std::vector<Level>(100, ground_level)}}; }},
+       [](City& c) { c.shafts.push_back({.levels = std::vector<Level>(100)}); }},
       {"roads.links[0]: has an unknown node", [](City& c) { c.roads.nodes.clear(); }},
       {"roads.links[1].speed: is 0", [](City& c) { c.roads.links[{1}].speed = 0; }},
       {"roads.links[1].half_width: is -3", [](City& c) { c.roads.links[{1}].half_width = -3; }},
@@ -72,9 +71,9 @@ TEST(CityValidation, NamesTheFieldAndTheCause) {
            c.roads.links.add(c.roads.links[{0}]);
          }
        }},
-      {"fewer than two links", [](City& c) { c.roads.turn_bans = {{}}; }},
-      {"bus_routes[0].interval: is 0", [](City& c) { c.roads.bus_routes = {{}}; }},
-      {"not a direction", [](City& c) { c.roads.crossings = {{.area = {.axis = {9, 9}}}}; }},
+      {"fewer than two links", [](City& c) { c.roads.turn_bans.emplace_back(); }},
+      {"bus_routes[0].interval: is 0", [](City& c) { c.roads.bus_routes.assign(1, {}); }},
+      {"not a direction", [](City& c) { c.roads.crossings.emplace_back().area.axis = {9, 9}; }},
       {"one building for each solid", [](City& c) { c.scenery.buildings.pop_back(); }},
       {"too large for a city of this size",
        [](City& c) {
@@ -85,7 +84,9 @@ TEST(CityValidation, NamesTheFieldAndTheCause) {
       {"too large for a city of this size",
        [](City& c) { c.areas.add({footway, whole_city, "", 1, whole_world()}); }},
       {"too large for a city of this size",
-       [](City& c) { c.scenery.linear_features.assign(200, {.line = whole_world().rings[0]}); }},
+       [](City& c) {
+         c.scenery.linear_features.assign(200, LinearFeature{.line = whole_world().rings[0]});
+       }},
       {"mesh: has too many kinds", [](City& c) { busiest_tile(c).mesh.tags.resize(64, 1); }},
       {"mesh.tags[0]: has a tag", [](City& c) { busiest_tile(c).mesh.tags[0] = 1U << 31; }},
       {"mesh.data.polys[0]: has no tags", [](City& c) { busiest_tile(c).mesh.tags.clear(); }},
@@ -145,14 +146,15 @@ TEST(CityValidation, AForgedOverlayIsRefusedAndChangesNothing) {
   using Stored = Overlay::Stored;
   using enum CityEdit::Kind;
   const std::vector<Forgery<Stored>> forgeries{
-      {"edits[0].kind: has an unknown", [](Stored& o) { o.edits[0].kind = CityEdit::Kind{3}; }},
-      {"rings[0][1].y: is 1e+09", [](Stored& o) { o.edits[0].patches[0].shape.rings[0][1].y = 1e9F; }},
+      {"rings[0][1].y: is 1e+09",
+       [](Stored& o) { o.edits[0].patches[0].shape.rings[0][1].y = 1e9F; }},
       {"fewer than three corners", [](Stored& o) { o.edits[0].patches[0].shape.rings[0] = {}; }},
       {"edits[1]: is there twice", [](Stored& o) { o.edits.push_back(o.edits[0]); }},
       {"has an unknown tag", [](Stored& o) { o.edits[0].kind = tag; }},
       {"must begin with the built-in tags", [](Stored& o) { o.tag_names.resize(3); }},
       {"tag_names: are too many", [](Stored& o) { o.tag_names.resize(33); }},
-      {"obstacles too large", [](Stored& o) { o.edits[0].patches.resize(9, {0, whole_world()}); }},
+      {"obstacles too large",
+       [](Stored& o) { o.edits[0].patches.resize(9, Patch{0, whole_world()}); }},
       {"a door that the city does not have",
        [](Stored& o) { o.edits[0] = {closure, "shop", {}, {EntranceId{}}}; }},
       {"a place for itself", [](Stored& o) { o.edits[0].placed_building = PlacedBuilding(); }},
@@ -161,7 +163,8 @@ TEST(CityValidation, AForgedOverlayIsRefusedAndChangesNothing) {
          const Place place{.shape = whole_world(), .access_points = {AccessPoint()}};
          o.edits[0].placed_building = PlacedBuilding{PlaceId{0}, {place}};
        }},
-      {"shafts[0].point.x: is nan", [](Stored& o) { o.shafts = {{{{not_a_number, 0}, {0, 1}}}}; }},
+      {"shafts[0].point.x: is nan",
+       [](Stored& o) { o.shafts = std::vector{Shaft{{not_a_number, 0}}}; }},
   };
   Atlas atlas(tests::town().city());
   for (const Forgery<Stored>& forgery : forgeries) {

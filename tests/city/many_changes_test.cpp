@@ -93,7 +93,8 @@ TEST(ManyChanges, EachTileIsBuiltOnceForAllThatATickBrings) {
 
   const tests::TestWorld restored(scenario, world);
   const RouteQuery query{.from = {world.positions().at(0)}, .point = Position{{}}};
-  EXPECT_EQ(to_bytes(restored.router.route(query).route), to_bytes(world.router.route(query).route));
+  EXPECT_EQ(to_bytes(restored.router.route(query).route),
+            to_bytes(world.router.route(query).route));
   EXPECT_EQ(restored.router.tiles_built(), 1);
 }
 
