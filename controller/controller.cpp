@@ -39,7 +39,7 @@ void serve_services(MessageRouter& router, TickScheduler& scheduler, RunLog& log
   router.answer_at_once<proto::Join>([&](const auto& join, const Caller& caller) {
     const bool is_built_in = !join.service().empty() && check_join(join, caller.peer);
     proto::Welcome welcome = scheduler.welcome(join.service());
-    if (is_built_in) caller.peer.built_in_name = join.service();
+    if (is_built_in) router.accept_as_built_in(caller.peer, join.service());
     if (join.service() == proto::crowd_service) {
       welcome.set_secured_endpoint(secured_endpoint);
       for (const auto& [public_key, role] : keyring.roles) {

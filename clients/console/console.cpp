@@ -60,8 +60,10 @@ class Console {
     if (!answer.rule().empty()) outline_.open(rbbs::indent_of(text), answer.rule());
     if (answer.wanted_file().empty()) return answer;
     // The path comes from the user's sentence, so that a cluster cannot request other files.
-    return connection_.ask_and_wait<proto::Answer>(
-        rbbs::read_rule_file(rbbs::parse_sentence(sentence).name));
+    const rbbs::Sentence said = rbbs::parse_sentence(sentence);
+    if (said.verb != rbbs::Sentence::Verb::load_rules)
+      throw InputError("the cluster asked for a file, but the sentence loads none");
+    return connection_.ask_and_wait<proto::Answer>(rbbs::read_rule_file(said.name));
   }
 
   bool prints_json_;

@@ -20,7 +20,8 @@ MessageRouter::MessageRouter(proto::EventLoop& loop, Trace& trace,
     : trace_(trace),
       patience_(std::max<std::uint64_t>(patience / probe_period, 1)),
       socket_(proto::Socket::listen(loop, {proto::max_envelope_bytes},
-                                    std::bind_front(&MessageRouter::receive, this))),
+                                    {.on_message = std::bind_front(&MessageRouter::receive, this),
+                                     .on_close = std::bind_front(&MessageRouter::forget, this)})),
       probe_timer_(loop.every(probe_period, [this] { probe(); })) {
   answer_at_once<proto::Register>(std::bind_front(&MessageRouter::register_service, this));
   answer_at_once<proto::AwaitService>([this](const auto& request, const Caller& caller) {
@@ -36,6 +37,11 @@ void MessageRouter::require_service_role(const Peer& peer, const std::string& na
                            proto::name_of(peer.role));
   if (name.size() > proto::max_key_bytes)
     throw InputError("a service's name can be at most {} bytes long", proto::max_key_bytes);
+}
+
+void MessageRouter::accept_as_built_in(Peer& peer, const std::string& name) {
+  peer.built_in_name = name;
+  socket_.exempt(peer.address);
 }
 
 void MessageRouter::register_service(const proto::Register& registration, const Caller& caller) {
@@ -56,8 +62,7 @@ void MessageRouter::register_service(const proto::Register& registration, const 
 
 void MessageRouter::receive(const std::string& address, proto::Role role, std::string_view bytes) {
   PeerPtr& entry = peers_[address];
-  // A connection can choose its address, so it may reuse the address of a closed connection.
-  if (!entry || entry->role != role) entry = std::make_shared<Peer>(address, ++last_peer_, role);
+  if (!entry) entry = std::make_shared<Peer>(address, ++last_peer_, role);
   const PeerPtr peer = entry;
   peer->last_message_probe = probes_;
   peer->admission.on_message(std::chrono::steady_clock::now(),
@@ -66,7 +71,7 @@ void MessageRouter::receive(const std::string& address, proto::Role role, std::s
 
   std::optional<Envelope> envelope;
   try {
-    envelope = read(*peer, bytes);
+    envelope = read(peer, bytes);
   } catch (const InputError& error) {
     return reject(*peer, bytes.size(), 0, proto::wrap(proto::error_for(error)));
   }
@@ -76,6 +81,12 @@ void MessageRouter::receive(const std::string& address, proto::Role role, std::s
         fmt::format("this cluster speaks protocol {}, and the message is in protocol {}",
                     proto::protocol_version, envelope->protocol());
     return reject(*peer, bytes.size(), envelope->id(), refusal(Error::PROTOCOL_MISMATCH, why));
+  }
+  if (std::exchange(peer->has_lost_chunks, false)) {
+    const Envelope why = refusal(Error::REFUSED, "the payload is over its limit");
+    if (!envelope->has_reply_to()) return reject(*peer, bytes.size(), envelope->id(), why);
+    envelope->set_type(why.type());
+    envelope->set_payload(why.payload());
   }
   if (!envelope->has_reply_to()) return admit(peer, std::move(*envelope));
 
@@ -87,20 +98,35 @@ void MessageRouter::receive(const std::string& address, proto::Role role, std::s
     complete_request(in_flight_.extract(request).mapped(), std::move(*envelope));
 }
 
-std::optional<Envelope> MessageRouter::read(Peer& peer, std::string_view bytes) {
+void MessageRouter::forget(const std::string& address) {
+  peers_.erase(address);
+}
+
+std::optional<Envelope> MessageRouter::read(const PeerPtr& peer, std::string_view bytes) {
   auto envelope = proto::parse<Envelope>(bytes);
-  if (!envelope.continues() && peer.chunks.empty()) return envelope;
-  std::string chunks = std::exchange(peer.chunks, {});
-  if (peer.is_client()) throw InputError("only a service can send a payload in pieces");
-  if (chunks.size() + envelope.payload().size() > proto::max_payload_bytes)
-    throw InputError("a payload can be at most 2 GiB");
-  chunks += envelope.payload();
-  if (envelope.continues()) {
-    peer.chunks = std::move(chunks);
-    return std::nullopt;
+  if (!envelope.continues() && peer->chunks.empty()) return envelope;
+  std::string chunks = std::exchange(peer->chunks, {});
+  if (peer->is_client()) throw InputError("only a service can send a payload in pieces");
+  if (chunks.size() + envelope.payload().size() > room_for_chunks(peer))
+    peer->has_lost_chunks = true;
+  if (!peer->has_lost_chunks) {
+    chunks += envelope.payload();
+    (envelope.continues() ? peer->chunks : *envelope.mutable_payload()) = std::move(chunks);
   }
-  envelope.set_payload(std::move(chunks));
+  if (envelope.continues()) return std::nullopt;
   return envelope;
+}
+
+// Only a reply can be larger than a request may be, and external services share the room for that.
+std::size_t MessageRouter::room_for_chunks(const PeerPtr& service) const {
+  if (service->is_built_in()) return proto::max_payload_bytes;
+  const auto is_owed = [&](const auto& entry) { return entry.second.service == service; };
+  if (std::ranges::none_of(in_flight_, is_owed)) return proto::max_request_bytes;
+  std::size_t room = proto::max_payload_bytes;
+  for (const auto& [name, other] : services_) {
+    if (!other->is_built_in()) room -= std::min(room, other->chunks.size());
+  }
+  return room;
 }
 
 void MessageRouter::reject(Peer& peer, std::size_t bytes, std::uint64_t request, Envelope why) {
@@ -258,21 +284,13 @@ void MessageRouter::broadcast(const proto::Message& message) {
 }
 
 void MessageRouter::probe() {
-  constexpr std::chrono::seconds idle_peer_timeout{10};
   ++probes_;
-  const auto now = std::chrono::steady_clock::now();
-  trace_.event_buffer().expire_readers(now);
+  trace_.event_buffer().expire_readers(std::chrono::steady_clock::now());
   const std::string bytes = proto::wrap(proto::Probe()).SerializeAsString();
   for (const auto& [name, service] : std::map(services_)) {
     if (const std::string why = check_health(*service, bytes); !why.empty())
       drop_service(service, why);
   }
-  std::erase_if(peers_, [&](const auto& entry) {
-    const auto& [address, peer] = entry;
-    return peer.use_count() == 1 && now - peer->admission.last_message_time() > idle_peer_timeout &&
-           socket_.backlog(address) == 0 &&
-           (!peer->is_built_in() || socket_.is_disconnected(address, bytes));
-  });
 }
 
 std::uint64_t MessageRouter::silent_since(const Peer& service, auto&& is_awaited) const {
@@ -288,11 +306,12 @@ std::uint64_t MessageRouter::silent_since(const Peer& service, auto&& is_awaited
 std::string MessageRouter::check_health(const Peer& service, const std::string& probe) {
   const std::string& name = service.service;
   const bool is_core = proto::is_core(name);
-  if (socket_.is_disconnected(service.address, probe)) {
+  if (!socket_.is_connected(service.address)) {
     if (!is_core) return "stopped";
     throw proto::PeerLost("{} has stopped; start the cluster again to restore the run", name);
   }
   if (service.admission.is_dropped()) return "was dropped";
+  if (socket_.backlog(service.address) == 0) socket_.send(service.address, probe);
   // An external service is late only if the clock waits for it.
   const bool keeps_time = registry_.services().at(name).keeps_time();
   const auto holds_clock = [&](const auto& flight) { return keeps_time && !flight.target.peer; };
@@ -339,6 +358,7 @@ void MessageRouter::drop_service(const PeerPtr& service, const std::string& why)
   for (const std::uint64_t id : requests_to(service)) {
     complete_request(in_flight_.extract(id).mapped(), refusal(Error::SERVICE_GONE, cause));
   }
+  std::string().swap(service->chunks);
   service->service.clear();
   service->built_in_name.clear();
 }

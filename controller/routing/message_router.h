@@ -25,6 +25,8 @@ class MessageRouter {
     AdmissionControl admission;
     /// The chunks received so far of a payload that spans several envelopes.
     std::string chunks;
+    /// That payload has grown too large, so its chunks are discarded.
+    bool has_lost_chunks = false;
     std::uint64_t last_message_probe = 0;
 
     bool is_built_in() const { return !built_in_name.empty(); }
@@ -69,6 +71,8 @@ class MessageRouter {
   }
   /// Throws unless the peer may act as a service and `name` is a valid service name.
   static void require_service_role(const Peer& peer, const std::string& name);
+  /// Throng's own services are free of the limits on a connection.
+  void accept_as_built_in(Peer& peer, const std::string& name);
 
   /// Starts routing clients' requests, which are held until this call.
   void open();
@@ -109,8 +113,10 @@ class MessageRouter {
     std::uint64_t sent_at_probe = 0;
   };
 
+  void forget(const std::string& address);
   /// Returns nullopt for a chunk that does not complete its payload. Throws InputError.
-  static std::optional<proto::Envelope> read(Peer& peer, std::string_view bytes);
+  std::optional<proto::Envelope> read(const PeerPtr& peer, std::string_view bytes);
+  std::size_t room_for_chunks(const PeerPtr& service) const;
   /// Sends an error for a message that is not a request, is malformed, or is too large.
   void reject(Peer& peer, std::size_t bytes, std::uint64_t request, proto::Envelope why);
   void admit(const PeerPtr& peer, proto::Envelope request);

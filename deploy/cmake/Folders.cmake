@@ -17,7 +17,8 @@ throng_folder(city/model USES city/model/walls migration PRIVATE PkgConfig::geog
 throng_folder(migration/run USES city/model proto)
 
 throng_folder(proto/storage USES migration/run)
-throng_folder(proto/transport USES proto/storage PRIVATE Threads::Threads cppzmq)
+throng_folder(proto/zmtp USES base PRIVATE sodium)
+throng_folder(proto/transport USES proto/storage proto/zmtp PRIVATE Threads::Threads cppzmq)
 throng_folder(proto/service USES proto/transport)
 
 throng_folder(controller/monitoring USES proto PRIVATE nlohmann_json::nlohmann_json)
@@ -126,3 +127,4 @@ throng_folder(deploy/world USES city/service crowd/service smartobjects/service 
 throng_folder(deploy/local USES controller/clock deploy/world rbbs/service)
 throng_folder(deploy/cli USES city/export clients/console clients/export clients/monitor
   deploy/launcher deploy/local EXCEPT main.cpp)
+throng_folder(deploy/mpirun USES proto/transport)

@@ -7,14 +7,14 @@ RunEndpoint::RunEndpoint(const RunDirectory& directory, const RunSettings& setti
       plain_(settings.listen.empty() || !settings.keys.empty() ? proto::private_endpoint()
                                                                : settings.listen) {
   proto::Announcement::check_is_free(plain_);
-  // Otherwise the run's services would connect to the process that owns the port.
-  proto::require_free_port(settings.listen);
+  // Otherwise the run's services would connect to the process that has the endpoint.
+  if (!settings.listen.empty()) proto::require_free_endpoint(settings.listen);
   if (settings.spec.replay_of().empty()) announcement_.emplace(plain_);
 }
 
 RunEndpoint::~RunEndpoint() {
   directory_.remove_cluster_files();
-  proto::remove_socket_file(plain_);
+  proto::remove_stale_socket(plain_);
 }
 
 }  // namespace throng::deploy

@@ -9,7 +9,7 @@
 #include "agentlib/partition/ranks.h"
 #include "base/text.h"
 #include "deploy/scenario/run_options.h"
-#include "proto/transport/discovery.h"
+#include "proto/transport/endpoint.h"
 
 namespace throng::deploy {
 namespace {
@@ -48,12 +48,8 @@ bool is_this_machine(const Host& host) {
   std::array<char, 256> hostname{};
   gethostname(hostname.data(), hostname.size() - 1);
   if (name == "localhost" || name == fold(hostname.data())) return true;
-  if (name.find_first_not_of("0123456789.") != std::string::npos) return false;
-  try {
-    return proto::local_address_for(fmt::format("tcp://{}:1", name)) == name;
-  } catch (const Failure&) {
-    return false;
-  }
+  // Any other name may mean something only to ssh.
+  return name.find_first_not_of("0123456789.") == std::string::npos && proto::is_this_machine(name);
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <chrono>
 #include <climits>
+#include <cstdlib>
+#include <string_view>
 #include <thread>
 
 #include "base/error.h"
@@ -30,6 +32,24 @@ void wait_until(const auto& is_done) {
   }
 }
 
+/// Asks mpirun or srun, because MPI itself cannot be asked before it has opened its ports.
+bool are_all_on_one_machine() {
+  const auto setting = [](const char* variable) {
+    const char* value = secure_getenv(variable);
+    return std::string_view(value != nullptr ? value : "");
+  };
+  const std::string_view ranks = setting("OMPI_COMM_WORLD_SIZE");
+  return ranks.empty() ? setting("SLURM_STEP_NUM_NODES") == "1"
+                       : setting("OMPI_COMM_WORLD_LOCAL_SIZE") == ranks;
+}
+
+/// Open MPI would use shared memory anyway, but its other transports listen on every interface.
+void use_only_shared_memory() {
+  setenv("OMPI_MCA_pml", "ob1", 1);
+  setenv("OMPI_MCA_btl", "self,vader", 1);
+  setenv("OMPI_MCA_osc", "^ucx", 1);
+}
+
 unsigned share_of_cores() {
   MPI_Comm machine = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
@@ -48,6 +68,7 @@ unsigned share_of_cores() {
 MpiRanks::MpiRanks() {
   // Containers forbid one process to read another's memory, and Open MPI then complains at length.
   setenv("OMPI_MCA_btl_vader_single_copy_mechanism", "none", 0);
+  if (are_all_on_one_machine()) use_only_shared_memory();
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   int own = 0;

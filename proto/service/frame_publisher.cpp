@@ -8,7 +8,6 @@
 namespace throng::proto {
 namespace {
 
-constexpr std::chrono::milliseconds probe_period{500};
 constexpr std::size_t max_subscribers = 64;
 constexpr std::size_t max_pending_frames = 64;
 constexpr int max_watched_people = 10'000;
@@ -44,25 +43,18 @@ FramePublisher::FramePublisher(EventLoop& loop, Address controller, const Welcom
       on_release_(std::move(on_release)),
       time_budget_(frame_time_share, frame_burst_seconds) {}
 
-FramePublisher::~FramePublisher() {
-  remove_socket_file(plain_.endpoint());
-  remove_socket_file(secured_.endpoint());
-}
-
 std::string FramePublisher::bind_frame_endpoint(const std::string& controller,
                                                 const Keyring* keyring) {
   if (!socket_) {
     socket_.emplace(
-        Socket::listen(loop_, request_limits, std::bind_front(&FramePublisher::receive, this)));
-    probe_timer_ = loop_.every(probe_period, [this] { remove_disconnected(); });
+        Socket::listen(loop_, request_limits,
+                       {.on_message = std::bind_front(&FramePublisher::receive, this),
+                        .on_close = std::bind_front(&FramePublisher::unsubscribe, this)}));
   }
-  std::string endpoint = frame_endpoint_for(controller);
-  if (host_of(endpoint).empty()) check_listen_endpoint(endpoint, false);
   try {
-    return socket_->bind(endpoint, keyring);
+    return socket_->bind(frame_endpoint_for(controller), keyring);
   } catch (const InputError&) {
-    if (host_of(endpoint).empty()) throw;
-    return socket_->bind(fmt::format("tcp://{}:*", host_of(endpoint)), keyring);
+    return socket_->bind(any_free_endpoint_like(controller), keyring);
   }
 }
 
@@ -114,8 +106,6 @@ void FramePublisher::handle_request(const std::string& peer, Role role, const En
     const std::string why = fmt::format("this cluster speaks protocol {}", protocol_version);
     return reply(peer, request.id(), make_error(Error::PROTOCOL_MISMATCH, why));
   }
-  // Short subscriptions can come and go faster than the probes detect.
-  if (subscribers_.size() >= max_subscribers && !subscribers_.contains(peer)) remove_disconnected();
   const auto known = subscribers_.find(peer);
   if (request.type() == type_of<Watch>()) {
     auto watch = parse<Watch>(request.payload());
@@ -230,7 +220,7 @@ void FramePublisher::reply(const std::string& peer, std::uint64_t request, const
   // Frames wait for a backlogged peer, but errors are unbounded, so they are dropped.
   if (request != 0 && envelope.type() == type_of<Error>() && is_backlogged(peer)) return;
   envelope.set_reply_to(request);
-  socket_->send(peer, envelope.SerializeAsString());  // The next probe detects a lost peer.
+  socket_->send(peer, envelope.SerializeAsString());
 }
 
 void FramePublisher::drop_subscriber(const std::string& peer) {
@@ -242,12 +232,8 @@ void FramePublisher::drop_subscriber(const std::string& peer) {
   on_release_();
 }
 
-void FramePublisher::remove_disconnected() {
-  const std::string probe = wrap(Probe()).SerializeAsString();
-  if (std::erase_if(subscribers_, [&](const auto& entry) {
-        return socket_->is_disconnected(entry.first, probe);
-      }) > 0)
-    on_release_();
+void FramePublisher::unsubscribe(const std::string& peer) {
+  if (subscribers_.erase(peer) > 0) on_release_();
 }
 
 }  // namespace throng::proto

@@ -19,7 +19,6 @@ class FramePublisher {
   /// `on_release` is called whenever a subscriber may have stopped blocking the clock.
   FramePublisher(EventLoop& loop, Address controller, const Welcome& welcome,
                  const FrameSource& source, std::function<void()> on_release);
-  ~FramePublisher();
 
   /// Opens the channel on first use.
   FrameChannel channel_for(Role role);
@@ -57,7 +56,7 @@ class FramePublisher {
   Frame build_frame(Subscriber& subscriber);
   void reply(const std::string& peer, std::uint64_t request, const Message& message);
   void drop_subscriber(const std::string& peer);
-  void remove_disconnected();
+  void unsubscribe(const std::string& peer);
 
   EventLoop& loop_;
   Address controller_;
@@ -70,7 +69,7 @@ class FramePublisher {
   TokenBucket time_budget_;
   std::optional<Socket> socket_;
   FrameChannel plain_, secured_;
-  EventLoop::Subscription probe_timer_, release_timer_, retry_timer_;
+  EventLoop::Subscription release_timer_, retry_timer_;
 };
 
 }  // namespace throng::proto

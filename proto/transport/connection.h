@@ -64,7 +64,7 @@ class Connection {
   struct PendingRequest {
     ReplyHandler on_reply;
     Origin origin;
-    /// Set only if the request may have to be resent after a reconnect.
+    /// Set only if the request is still to be sent, or may have to be resent after a reconnect.
     std::optional<Envelope> request;
   };
 
@@ -77,11 +77,11 @@ class Connection {
   void send(Envelope envelope);
   void receive(std::string_view bytes);
   void handle_request(const Envelope& request);
-  void on_link_event(Socket::LinkEvent event);
+  void on_connected(const std::string& peer);
+  void on_disconnected();
   void fail(const Error& error);
 
   EventLoop& loop_;
-  Address address_;
   std::chrono::seconds timeout_;
   /// The prefix of idempotency keys. It is empty unless the connection reconnects.
   std::string key_prefix_;
@@ -91,7 +91,8 @@ class Connection {
   Throttle throttle_;
   Origin origin_;
   ErrorHandler on_lost_;
-  bool is_reconnecting_ = false;
+  /// The socket's name for the controller, which is new for each connection.
+  std::string peer_;
   std::optional<Error> failure_;
   EventLoop::Subscription deadline_;
   Socket socket_;

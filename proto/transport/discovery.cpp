@@ -1,14 +1,11 @@
 #include "proto/transport/discovery.h"
 
 #include <fcntl.h>
-#include <netdb.h>
 #include <nlohmann/json.hpp>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <chrono>
-#include <cmath>
 #include <map>
 #include <thread>
 
@@ -19,15 +16,6 @@
 
 namespace throng::proto {
 namespace {
-
-constexpr std::string_view ipc_scheme = "ipc://";
-constexpr std::string_view tcp_scheme = "tcp://";
-
-/// Returns 0 if the endpoint has no valid port.
-int port_of(const std::string& endpoint) {
-  const double port = parse_number(endpoint.substr(endpoint.rfind(':') + 1)).value_or(0);
-  return port >= 1 && port <= UINT16_MAX && port == std::floor(port) ? static_cast<int>(port) : 0;
-}
 
 Path runtime_directory() {
   // XDG_RUNTIME_DIR is not used, because it can differ between two terminals of one user.
@@ -57,8 +45,8 @@ void remove_cluster_files(const Path& announcement, const std::string& endpoint)
   std::error_code ignored;
   const Path socket = endpoint.starts_with(ipc_scheme) ? endpoint.substr(ipc_scheme.size()) : "";
   if (socket.parent_path() == announcement.parent_path()) {
-    remove_socket_file(endpoint);
-    remove_socket_file(frame_endpoint_for(endpoint));
+    remove_stale_socket(endpoint);
+    remove_stale_socket(frame_endpoint_for(endpoint));
   }
   std::filesystem::remove(announcement, ignored);
 }
@@ -94,58 +82,6 @@ std::string frame_endpoint_for(const std::string& controller) {
   return fmt::format("tcp://{}:{}", host_of(controller), port_of(controller) + 1);
 }
 
-std::string host_of(const std::string& endpoint) {
-  if (!endpoint.starts_with(tcp_scheme)) return "";
-  return endpoint.substr(tcp_scheme.size(), endpoint.rfind(':') - tcp_scheme.size());
-}
-
-void require_free_port(const std::string& endpoint) {
-  const addrinfo hints{.ai_family = AF_INET, .ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  const std::string port = endpoint.substr(endpoint.rfind(':') + 1);
-  // The controller reports any other problem with the endpoint.
-  if (host_of(endpoint).empty() ||
-      getaddrinfo(host_of(endpoint).c_str(), port.c_str(), &hints, &found) != 0)
-    return;
-  const int probe = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  const int yes = 1;
-  setsockopt(probe, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-  const int error = bind(probe, found->ai_addr, found->ai_addrlen) == 0 ? 0 : errno;
-  close(probe);
-  freeaddrinfo(found);
-  if (error != 0)
-    throw InputError("cannot listen on {}: {}", endpoint, std::generic_category().message(error));
-}
-
-std::string with_host(const std::string& endpoint, const std::string& host) {
-  return fmt::format("tcp://{}{}", host, endpoint.substr(endpoint.rfind(':')));
-}
-
-bool is_local(const std::string& endpoint) {
-  return endpoint.starts_with(ipc_scheme) || host_of(endpoint) == "127.0.0.1" ||
-         host_of(endpoint) == "localhost";
-}
-
-// Connecting a datagram socket sends nothing, but has the kernel choose the route.
-std::string local_address_for(const std::string& endpoint) {
-  const addrinfo hints{.ai_family = AF_INET, .ai_socktype = SOCK_DGRAM};
-  addrinfo* found = nullptr;
-  if (getaddrinfo(host_of(endpoint).c_str(), "1", &hints, &found) != 0)
-    throw Failure("cannot look up the host of {}", endpoint);
-  const int probe = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-  sockaddr own{};
-  socklen_t size = sizeof own;
-  std::array<char, NI_MAXHOST> host{};
-  const bool is_known =
-      connect(probe, found->ai_addr, found->ai_addrlen) == 0 &&
-      getsockname(probe, &own, &size) == 0 &&
-      getnameinfo(&own, size, host.data(), host.size(), nullptr, 0, NI_NUMERICHOST) == 0;
-  close(probe);
-  freeaddrinfo(found);
-  if (!is_known) throw Failure("there is no route to {}", endpoint);
-  return host.data();
-}
-
 Address frame_address(const FrameChannel& channel, const Address& controller) {
   if (channel.server_key().empty()) return {channel.endpoint()};
   if (!controller.key)
@@ -155,30 +91,6 @@ Address frame_address(const FrameChannel& channel, const Address& controller) {
   if (host_of(address.endpoint) == "0.0.0.0")
     address.endpoint = with_host(address.endpoint, host_of(controller.endpoint));
   return address;
-}
-
-void remove_socket_file(const std::string& endpoint) {
-  std::error_code ignored;
-  if (endpoint.starts_with(ipc_scheme))
-    std::filesystem::remove(endpoint.substr(ipc_scheme.size()), ignored);
-}
-
-void check_listen_endpoint(const std::string& endpoint, bool has_keys) {
-  if (!host_of(endpoint).empty() && port_of(endpoint) != 0) {
-    if (has_keys || is_local(endpoint)) return;
-    throw InputError(
-        "other machines could reach {}, so it needs keys: make them with `throng keys DIR`, and "
-        "add --keys DIR",
-        endpoint);
-  }
-  if (!endpoint.starts_with("ipc:///")) {
-    throw InputError("cannot listen on \"{}\": give ipc:///an/absolute/path or tcp://ADDRESS:PORT",
-                     endpoint);
-  }
-  const Path socket = endpoint.substr(ipc_scheme.size());
-  if (std::filesystem::exists(socket) && !std::filesystem::is_socket(socket)) {
-    throw InputError("cannot listen on {}: that would replace a file", endpoint);
-  }
 }
 
 void Announcement::check_is_free(const std::string& endpoint) {

@@ -1,10 +1,11 @@
 #pragma once
 
-// Endpoints, and how clients find their user's running clusters.
+// How clients find their user's running clusters.
 
 #include <optional>
 #include <string>
 
+#include "proto/transport/endpoint.h"
 #include "proto/transport/keys.h"
 
 namespace throng::proto {
@@ -22,29 +23,11 @@ class FrameChannel;
 /// Throws InputError if the channel needs a key and the client has none.
 Address frame_address(const FrameChannel& channel, const Address& controller);
 
-/// Returns an empty string unless the endpoint is TCP.
-std::string host_of(const std::string& endpoint);
-std::string with_host(const std::string& endpoint, const std::string& host);
-/// Throws InputError if the TCP port is in use. The check never accepts a connection, because a
-/// client that is waiting for the controller would mistake it for the controller.
-void require_free_port(const std::string& endpoint);
-/// Returns whether only this machine can reach the endpoint.
-bool is_local(const std::string& endpoint);
-/// Returns the local address from which this machine reaches the endpoint.
-std::string local_address_for(const std::string& endpoint);
-
-/// ZeroMQ leaves the file of an ipc endpoint behind.
-void remove_socket_file(const std::string& endpoint);
-
-/// Throws InputError unless the endpoint is an ipc path or a TCP port, which without keys must be
-/// on loopback.
-void check_listen_endpoint(const std::string& endpoint, bool has_keys);
-
 /// Lists a cluster among the user's running clusters while this object and its process live.
 class Announcement {
  public:
-  /// Call this before binding. Throws InputError if a running cluster has the endpoint, because a
-  /// second bind to an ipc path would succeed and replace the first.
+  /// Throws InputError if a running cluster has the endpoint. Nothing is bound to that while the
+  /// cluster is being restored.
   static void check_is_free(const std::string& endpoint);
 
   explicit Announcement(const std::string& endpoint);

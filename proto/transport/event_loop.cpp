@@ -8,6 +8,7 @@
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <fcntl.h>
@@ -17,6 +18,7 @@ namespace {
 
 namespace asio = boost::asio;
 using ErrorCode = boost::system::error_code;
+using Stream = asio::posix::stream_descriptor;
 using Callback = std::function<void(const ErrorCode&)>;
 
 /// An Asio event source, and the handler to call each time it fires.
@@ -63,13 +65,12 @@ EventLoop::EventLoop() : context_(std::make_unique<Context>()) {}
 EventLoop::~EventLoop() = default;
 
 EventLoop::Subscription EventLoop::when_readable(int descriptor, Handler handler) {
-  using Descriptor = asio::posix::stream_descriptor;
   // The descriptor is duplicated, because Asio closes the one that it is given.
-  Descriptor copy(context_->io, fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
-  const auto wait = [](Descriptor& source, Callback callback) {
-    source.async_wait(Descriptor::wait_read, std::move(callback));
+  Stream copy(context_->io, fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
+  const auto wait = [](Stream& source, Callback callback) {
+    source.async_wait(Stream::wait_read, std::move(callback));
   };
-  return subscribe(std::make_shared<Waiter<Descriptor>>(std::move(copy), std::move(handler)), wait,
+  return subscribe(std::make_shared<Waiter<Stream>>(std::move(copy), std::move(handler)), wait,
                    true);
 }
 
@@ -95,6 +96,10 @@ EventLoop::Subscription EventLoop::on_signals(std::initializer_list<int> signals
   return subscribe(watch, wait, true);
 }
 
+void EventLoop::post(Handler handler) {
+  asio::post(context_->io, std::move(handler));
+}
+
 void EventLoop::run_until(const std::function<bool()>& is_done) {
   while (!is_done()) {
     context_->io.run_one();
@@ -106,6 +111,33 @@ void EventLoop::run_for(std::chrono::nanoseconds time) {
   const Subscription timer = after(time, [&] { is_over = true; });
   run_until([&] { return is_over; });
   context_->io.poll();
+}
+
+struct WatchedDescriptor::Source : std::enable_shared_from_this<Source> {
+  Source(asio::io_context& io, int descriptor) : stream(io, descriptor) {}
+
+  void wait(Stream::wait_type event, EventLoop::Handler handler) {
+    stream.async_wait(event, [weak = weak_from_this(), then = std::move(handler)](ErrorCode) {
+      if (!weak.expired()) then();
+    });
+  }
+
+  Stream stream;
+};
+
+WatchedDescriptor::WatchedDescriptor(EventLoop& loop, Descriptor descriptor)
+    : source_(std::make_shared<Source>(loop.context_->io, descriptor.release())) {}
+
+int WatchedDescriptor::get() const {
+  return source_->stream.native_handle();
+}
+
+void WatchedDescriptor::once_readable(EventLoop::Handler handler) {
+  source_->wait(Stream::wait_read, std::move(handler));
+}
+
+void WatchedDescriptor::once_writable(EventLoop::Handler handler) {
+  source_->wait(Stream::wait_write, std::move(handler));
 }
 
 }  // namespace throng::proto

@@ -5,9 +5,11 @@
 #include <initializer_list>
 #include <memory>
 
+#include "proto/transport/descriptor.h"
+
 namespace throng::proto {
 
-/// A process's single event loop. It wraps Boost.Asio, whose headers are slow to compile. An
+/// A thread's event loop. It wraps Boost.Asio, whose headers are slow to compile. An
 /// exception from a handler propagates out of `run`.
 class EventLoop {
  public:
@@ -22,6 +24,8 @@ class EventLoop {
   [[nodiscard]] Subscription after(std::chrono::nanoseconds delay, Handler handler);
   [[nodiscard]] Subscription every(std::chrono::nanoseconds period, Handler handler);
   [[nodiscard]] Subscription on_signals(std::initializer_list<int> signals, Handler handler);
+  /// Has the loop call the handler soon, in the order of posting. Other threads may call only this.
+  void post(Handler handler);
 
   void run_until(const std::function<bool()>& is_done);
   /// Runs the handlers that are ready or become ready within `time`. This suits a program that has
@@ -34,10 +38,26 @@ class EventLoop {
   void stop() { stopped_ = true; }
 
  private:
+  friend class WatchedDescriptor;
   struct Context;
 
   std::unique_ptr<Context> context_;
   bool stopped_ = false;
+};
+
+/// A descriptor that its owner waits for only some of the time. Destroying it cancels the waits.
+class WatchedDescriptor {
+ public:
+  WatchedDescriptor(EventLoop& loop, Descriptor descriptor);
+
+  int get() const;
+  void once_readable(EventLoop::Handler handler);
+  void once_writable(EventLoop::Handler handler);
+
+ private:
+  struct Source;
+
+  std::shared_ptr<Source> source_;
 };
 
 }  // namespace throng::proto

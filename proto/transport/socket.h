@@ -10,19 +10,21 @@
 
 namespace throng::proto {
 
-/// A ZeroMQ socket on the event loop. It never drops a message and sending never blocks, so a
-/// listener must watch each peer's backlog. The input queue is bounded, so a fast sender has to
-/// wait.
+/// A socket on the event loop that speaks ZeroMQ's protocol, as a ROUTER if it listens and as a
+/// DEALER if it connects. Sending never blocks, so a listener must watch each peer's backlog. Input
+/// is bounded, so a fast sender has to wait. Peers take turns to be heard.
 class Socket {
  public:
-  /// `peer` is empty on a connecting socket.
-  using Receiver = std::function<void(const std::string& peer, Role, std::string_view bytes)>;
+  /// A peer's name is unique to its connection.
+  using PeerHandler = std::function<void(const std::string& peer)>;
 
-  enum class LinkEvent : std::uint8_t {
-    connected,
-    lost,
-    /// The other end rejected the key, needs a key, or takes no key.
-    refused,
+  struct Handlers {
+    std::function<void(const std::string& peer, Role, std::string_view bytes)> on_message;
+    PeerHandler on_open = [](const std::string&) {};
+    /// Called after all the peer's messages.
+    PeerHandler on_close = [](const std::string&) {};
+    /// On a connecting socket: the other end will not have it, and it has stopped trying.
+    std::function<void(const Error&)> on_refused = [](const Error&) {};
   };
 
   struct ReceiveLimits {
@@ -33,29 +35,28 @@ class Socket {
   };
 
   /// The socket has no endpoint until `bind` is called.
-  static Socket listen(EventLoop& loop, const ReceiveLimits& limits, Receiver receiver);
-  /// The socket reconnects by itself. Messages that arrived before a loss are delivered first.
-  static Socket connect(EventLoop& loop, const Address& address, Receiver receiver,
-                        std::function<void(LinkEvent)> on_change);
+  static Socket listen(EventLoop& loop, const ReceiveLimits& limits, Handlers handlers);
+  /// The socket reconnects by itself, each time to a new peer. Throws InputError.
+  static Socket connect(EventLoop& loop, const Address& address, Handlers handlers);
 
   Socket(Socket&&) noexcept;
   ~Socket();
 
-  /// With a keyring, the endpoint accepts only its keys. Returns the endpoint with a wildcard port
-  /// filled in. Throws InputError.
+  /// With a keyring the endpoint admits only its keys, and without one only this process's user.
+  /// Returns the endpoint with any wildcard filled in. Throws InputError.
   std::string bind(const std::string& endpoint, const Keyring* keyring);
 
-  /// Returns false if the peer has disconnected.
-  bool send(const std::string& peer, std::string bytes);
+  bool is_connected(const std::string& peer) const;
+  /// Does nothing if the peer has disconnected.
+  void send(const std::string& peer, std::string bytes);
   /// Returns the bytes that are queued for a peer to read.
   std::size_t backlog(const std::string& peer) const;
-  /// Tests the connection by sending `probe`. A peer with a backlog counts as connected.
-  bool is_disconnected(const std::string& peer, const std::string& probe) {
-    return backlog(peer) == 0 && !send(peer, probe);
-  }
+  /// Frees a peer from the limits on memory that all peers share, so that no other can hold it up
+  /// or have it disconnected.
+  void exempt(const std::string& peer);
 
  private:
-  struct State;
+  class State;
 
   explicit Socket(std::unique_ptr<State> state);
 

@@ -1,4 +1,5 @@
 """A running cluster, as a client sees it."""
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,13 @@ from .errors import Refused
 from .events import Events
 from .frames import Frames, Positions, Region
 from .schemas import Message
+
+# These follow the console's grammar.
+_PLAIN_PUNCTUATION = str.maketrans("“”„«»‘’\u00a0\u202f", '"""""' + "''  ")
+_COMMENT = re.compile(r"(?<=[ \t.])(#|//).*", re.DOTALL)
+_WORD_END = r"(?![\w\-\x80-\U0010ffff])\s*"
+_LOAD_RULES = re.compile(rf"\s*load\s+rules{_WORD_END}(?:from{_WORD_END})?"
+                         r"""(?:"([^"]+)"|'([^']+)'|([^ \t"]+))""", re.ASCII | re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,11 @@ class Cluster:
     def say(self, sentence: str) -> str:
         """Sends any sentence that the console accepts. Returns the answer's text."""
         answer = self.ask("Sentence", text=sentence)
-        return self.load_rules(answer.wanted_file) if answer.wanted_file else str(answer.text)
+        if not answer.wanted_file:
+            return str(answer.text)
+        if answer.wanted_file != _file_named_in(sentence):
+            raise Refused("the cluster asked for a file that the sentence does not load")
+        return self.load_rules(answer.wanted_file)
 
     def load_rules(self, file: str | Path) -> str:
         text = Path(file).read_text(encoding="utf-8-sig")
@@ -98,6 +110,12 @@ class Cluster:
 def connect(where: Location = None, key: Location = None) -> Cluster:
     """Connects to a run directory, an endpoint, or your newest cluster. `key` is a key file."""
     return Cluster(Connection(find(where, key)))
+
+
+def _file_named_in(sentence: str) -> str | None:
+    """Returns None unless the sentence is `load rules`."""
+    match = _LOAD_RULES.match(sentence.translate(_PLAIN_PUNCTUATION))
+    return match and (match[1] or match[2] or _COMMENT.sub("", match[3]))
 
 
 def _who(who: str | int) -> dict[str, str | int]:

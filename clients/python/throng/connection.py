@@ -1,4 +1,5 @@
 """Envelopes over a ZeroMQ socket."""
+import os
 import time
 import uuid
 from typing import Any
@@ -14,6 +15,8 @@ PROTOCOL = 1
 _CODES = ("INTERNAL", "REFUSED", "UNKNOWN_TYPE", "SERVICE_GONE", "MALFORMED", "PROTOCOL_MISMATCH",
           "FORBIDDEN", "BUSY", "DROPPED")
 _REFUSALS = (zmq.EVENT_HANDSHAKE_FAILED_AUTH | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL)
+# The status of a handshake that may succeed later.
+_TEMPORARY = 300
 
 
 class Connection:
@@ -21,6 +24,9 @@ class Connection:
 
     def __init__(self, address: Address, schemas: Schemas | None = None,
                  patience: float = 5) -> None:
+        if _is_closed_to_user(address.endpoint):
+            raise Refused(f"{address.endpoint} belongs to another user, and is closed to you",
+                          "FORBIDDEN")
         self.address = address
         self._patience = patience
         self._lost_at: float | None = time.monotonic()
@@ -86,7 +92,8 @@ class Connection:
             if self._socket in ready:
                 return self.schemas["Envelope"].FromString(self._socket.recv())
             if self._monitor in ready:
-                if self._note(recv_monitor_message(self._monitor)["event"]):
+                change = recv_monitor_message(self._monitor)
+                if self._note(change["event"], change["value"]):
                     return None
             elif self._lost_at is not None and time.monotonic() > self._lost_at + self._patience:
                 raise Gone("the cluster has stopped" if self._has_been_lost
@@ -100,12 +107,35 @@ class Connection:
         kinds = {"REFUSED": Refused, "FORBIDDEN": Refused, "SERVICE_GONE": Gone}
         raise kinds.get(code, ThrongError)(error.message, code)
 
-    def _note(self, event: int) -> bool:
+    def _explain_refusal(self, event: int, status: int) -> ThrongError:
+        if status == _TEMPORARY:
+            return ThrongError(f"{self.address.endpoint} has too many connections", "BUSY")
+        if self.address.key:
+            why = "does not take this key"
+        elif event == zmq.EVENT_HANDSHAKE_FAILED_AUTH:
+            why = "belongs to another user, who can let you in by starting the run with --keys"
+        else:
+            why = "takes only keys; give your key file as `key`"
+        return Refused(f"{self.address.endpoint} {why}", "FORBIDDEN")
+
+    def _note(self, event: int, status: int) -> bool:
         if event & _REFUSALS:
-            raise Refused(f"{self.address.endpoint} does not take this key", "FORBIDDEN")
+            raise self._explain_refusal(event, status)
         if event == zmq.EVENT_HANDSHAKE_SUCCEEDED:
             self._lost_at = None
             return self._has_been_lost
         self._has_been_lost = True
         self._lost_at = self._lost_at or time.monotonic()
         return False
+
+
+def _is_closed_to_user(endpoint: str) -> bool:
+    """ZeroMQ would only keep trying to open such a socket file."""
+    if not endpoint.startswith("ipc:///"):
+        return False
+    path = endpoint.removeprefix("ipc://")
+    try:
+        os.stat(path)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return not os.access(path, os.W_OK, effective_ids=True) and os.path.exists(path)

@@ -2,6 +2,7 @@
 import fcntl
 import json
 import os
+import stat
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -76,11 +77,19 @@ def _read_key(file: Path) -> Key:
     return Key(fields["public"], fields["secret"], fields["cluster"])
 
 
+def _is_private(folder: Path) -> bool:
+    """Otherwise another user could have announced a cluster of their own there."""
+    try:
+        status = folder.lstat()
+    except OSError:
+        return False
+    return (stat.S_ISDIR(status.st_mode) and status.st_uid == os.geteuid()
+            and not status.st_mode & (stat.S_IRWXG | stat.S_IRWXO))
+
+
 def _newest() -> str:
     folder = Path(os.environ.get("THRONG_RUNTIME_DIR", f"/tmp/throng-{os.getuid()}"))
-    # Another user could have created a folder of that name.
-    is_own = folder.is_dir() and folder.lstat().st_uid == os.geteuid()
-    for file in sorted(folder.glob("*.cluster") if is_own else [], reverse=True):
+    for file in sorted(folder.glob("*.cluster") if _is_private(folder) else [], reverse=True):
         try:
             with file.open() as announcement:
                 try:
