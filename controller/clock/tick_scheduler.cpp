@@ -230,6 +230,12 @@ void TickScheduler::end_set_up() {
     if (proto::is_core(snapshot.service())) std::string().swap(*snapshot.mutable_state());
   }
   log_.begin_writing();
+  // The core services have had the old commands, and the journal has indexed their keys.
+  std::vector<proto::JournalEntry>& journal = log_.stored().journal;
+  std::erase_if(journal, [&](const proto::JournalEntry& entry) {
+    return (entry.has_command() || !entry.key().empty()) && entry.tick() < ticks_done_;
+  });
+  journal.shrink_to_fit();
   router_.start_health_checks();
 }
 

@@ -15,16 +15,17 @@ Journal::Journal(proto::EventLoop& loop, const StoredRun& stored)
 
 void Journal::index_entry(const proto::JournalEntry& entry) {
   if (entry.key().empty()) return;
-  by_key_[entry.key()] = {std::max(entry.tick(), entry.pace().step_until()), entry.has_command()};
+  keys_.add(entry.key(), {std::max(entry.tick(), entry.pace().step_until()), entry.has_command()});
 }
 
 std::optional<Tick> Journal::find(const std::string& key) const {
-  const auto found = by_key_.find(key);
-  return found == by_key_.end() ? std::nullopt : std::optional(found->second.tick);
+  const RecentKeys::Entry* found = keys_.find(key);
+  return found == nullptr ? std::nullopt : std::optional(found->tick);
 }
 
 std::optional<Tick> Journal::find_command(const std::string& key) const {
-  return by_key_.contains(key) && by_key_.at(key).is_command ? find(key) : std::nullopt;
+  const RecentKeys::Entry* found = keys_.find(key);
+  return found != nullptr && found->is_command ? std::optional(found->tick) : std::nullopt;
 }
 
 void Journal::add(const proto::JournalEntry& entry) {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "controller/storage/journal_writer.h"
+#include "controller/storage/recent_keys.h"
 #include "controller/storage/stored_run.h"
 #include "proto/transport/background_job.h"
 
@@ -26,17 +25,12 @@ class Journal {
   void when_flushed(std::function<void()> then);
 
  private:
-  struct IndexEntry {
-    Tick tick = 0;
-    bool is_command = false;
-  };
-
   void index_entry(const proto::JournalEntry& entry);
   void flush();
 
   JournalWriter writer_;
   std::uint64_t size_;
-  std::unordered_map<std::string, IndexEntry> by_key_;
+  RecentKeys keys_;
   std::vector<proto::JournalEntry> unwritten_;
   std::vector<std::function<void()>> waiting_;
   proto::BackgroundJob job_;

@@ -1,6 +1,7 @@
 #include "crowd/service/crowd_service.h"
 
 #include "base/bytes.h"
+#include "crowd/service/absent_names.h"
 #include "crowd/service/whereabouts.h"
 #include "proto/city.pb.h"
 #include "proto/geometry.h"
@@ -134,6 +135,9 @@ void CrowdService::receive_posts() {
   });
   participant_.receive_from<proto::Interests>(
       proto::rbbs_service, [this](const auto& interests) { rule_feed_.set_interests(interests); });
+  participant_.receive_from<proto::FindAbsent>(proto::rbbs_service, [this](const auto& question) {
+    participant_.reply(find_absent(question, crowds_));
+  });
 }
 
 void CrowdService::serve(proto::Service& service, const proto::FrameSource& world) {

@@ -2,6 +2,7 @@
 
 #include "base/record_file.h"
 #include "migration/run/crowd_state.h"
+#include "migration/run/rule_state.h"
 #include "migration/run/utf16_text.h"
 #include "migration/stored_state.h"
 #include "proto/city.pb.h"
@@ -100,7 +101,7 @@ void upgrade_from_0_1(proto::Checkpoint& checkpoint, const proto::RunSpec& spec,
   const std::map<std::string, std::function<std::string(std::string_view)>> converters{
       {"CITY", [](auto bytes) { return StoredState("CityService", bytes).encode(); }},
       {"CROWD", [&](auto bytes) { return upgrade_crowd_state(bytes, spec, city_file); }},
-      {"RBBS", [](auto bytes) { return StoredState("RbbsService", bytes).encode(); }},
+      {"RBBS", upgrade_rule_state},
       {"SMART OBJECT", upgrade_object_state}};
   for (proto::Snapshot& snapshot : *checkpoint.mutable_snapshots()) {
     if (const auto converter = converters.find(snapshot.service()); converter != converters.end())

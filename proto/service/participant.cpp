@@ -37,6 +37,7 @@ const Register& Participant::finish_loading(bool keeps_time) {
   std::string().swap(saved_bytes_);
   std::string().swap(saved_measures_);
   std::string().swap(*welcome_.mutable_city());
+  google::protobuf::RepeatedPtrField<Post>().Swap(welcome_.mutable_journal());
   registration_.set_keeps_time(keeps_time);
   return registration_;
 }

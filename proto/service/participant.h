@@ -54,7 +54,8 @@ class Participant {
   StateReader* saved() { return saved_ ? &*saved_ : nullptr; }
   /// Returns the measures that were saved with that state. `finish_loading` frees them too.
   const std::string& saved_measures() const { return saved_measures_; }
-  /// Returns the commands that were accepted before the run was resumed.
+  /// Returns the commands that were accepted before the run was resumed. `finish_loading` frees
+  /// them.
   const auto& journal() const { return welcome_.journal(); }
 
   /// Sets the handler for posts of one type. An InputError goes back to the sender as a post.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "rbbs/engine/rules/rivalry.h"
 
 namespace throng::rbbs {
 namespace {
@@ -31,16 +32,35 @@ std::string describe_wait(const Engine& engine, const Rule& last) {
 /// Explains why one rule does not fire.
 class NotFiredExplainer {
  public:
-  NotFiredExplainer(const Engine& engine, Subject asked) : engine_(engine), asked_(asked) {}
+  NotFiredExplainer(const Engine& engine, Subject asked) : engine_(engine), asked_(asked) {
+    std::ranges::sort(wanted_);
+    state_.subject_states.for_each([&](Subject subject, const SubjectState& own) {
+      if (!is_candidate(subject)) return;
+      for (const Episode& episode : own.episodes) {
+        waiting_[episode.at].push_back(episode.binding);
+      }
+    });
+  }
 
-  Lines explain(const Rule& rule) {
+  Lines explain(const Rule& asked_about) {
+    if (fact_base_.has_left(asked_))
+      add_line("No rule fires for {}, which has left.", title_of(fact_base_, asked_));
+    for (const Rule* rule = &asked_about; rule != nullptr;) {
+      rule = explain_one(*rule);
+    }
+    return lines_;
+  }
+
+ private:
+  /// Returns the rule's parent if the reason lies there.
+  const Rule* explain_one(const Rule& rule) {
     explain_firings(rule);
     const std::vector<Binding> candidates = candidates_for(rule);
     if (candidates.empty() && rule.parent_index) {
       const Rule& parent = rules_[*rule.parent_index];
       add_line("It comes under rule {}, after which {} waiting.", parent.title(),
                asked_ ? title_of(fact_base_, asked_) + " is not" : "nobody is");
-      if (state_.rule_states[parent.id].firings == 0 || asked_) explain(parent);
+      if (state_.rule_states[parent.id].firings == 0 || asked_) return &parent;
     } else if (candidates.empty()) {
       add_line("There is no {} whom it could be about.",
                rule.scope == Subject::Kind::group ? "group" : "person");
@@ -48,10 +68,9 @@ class NotFiredExplainer {
       examine(rule, *std::ranges::max_element(
                         candidates, {}, [&](const Binding& each) { return score(rule, each); }));
     }
-    return lines_;
+    return nullptr;
   }
 
- private:
   template <class... Arguments>
   void add_line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
     lines_.push_back(fmt::format(format, std::forward<Arguments>(arguments)...));
@@ -73,20 +92,24 @@ class NotFiredExplainer {
                             : add_line("It is next due at {}.", clock_at(engine_, rule_state.due));
   }
 
+  bool is_candidate(Subject subject) const {
+    return fact_base_.is_present(subject) &&
+           (!asked_ || !subject || std::ranges::binary_search(wanted_, subject));
+  }
+
   std::vector<Binding> candidates_for(const Rule& rule) const {
     std::vector<Binding> all;
-    const std::vector<Subject> wanted = fact_base_.overlapping(asked_);
-    fact_base_.for_each(rule.scope, [&](Subject subject) {
-      if (!fact_base_.is_present(subject) ||
-          (asked_ && subject && std::ranges::count(wanted, subject) == 0))
-        return;
-      if (!rule.parent_index)
-        all.push_back(bind_partner(rule, {subject, {}, state_.rule_states[rule.id].added}));
-      for (const Episode& episode : state_.subject_states[subject].episodes) {
-        if (rule.parent_index && episode.at == rules_[*rule.parent_index].id)
-          all.push_back(bind_partner(rule, episode.binding));
+    if (!rule.parent_index) {
+      fact_base_.for_each(rule.scope, [&](Subject subject) {
+        if (is_candidate(subject))
+          all.push_back(bind_partner(rule, {subject, {}, state_.rule_states[rule.id].added}));
+      });
+    } else if (const auto found = waiting_.find(rules_[*rule.parent_index].id);
+               found != waiting_.end()) {
+      for (const Binding& binding : found->second) {
+        if (binding.subject.kind == rule.scope) all.push_back(bind_partner(rule, binding));
       }
-    });
+    }
     return all;
   }
 
@@ -168,9 +191,8 @@ class NotFiredExplainer {
 
   void explain_outcome(const Rule& rule, Subject subject) {
     using Outcome = Latch::Outcome;
-    const std::vector<Latch>& latches = state_.subject_states[subject].latches;
-    const auto latch = std::ranges::find(latches, rule.id, &Latch::rule);
-    if (latch == latches.end()) {
+    const Latch* latch = state_.subject_states[subject].latch_of(rule.id);
+    if (latch == nullptr) {
       add_line("It holds, {}.", rule.parent_index.has_value() && rule.chance < 1
                                     ? "but has missed its one chance in this episode"
                                     : "and is about to be tried");
@@ -180,9 +202,8 @@ class NotFiredExplainer {
       add_line("It holds, but missed its chance of {:g}%.", rule.chance * 100);
     } else {
       std::vector<std::string> higher_rivals;
-      for (const Rule::Index index : rule.higher_rivals) {
-        const Rule& rival = rules_[index];
-        if (state_.rule_states[rival.id].firings > 0)
+      for (const Rule& rival : std::span(rules_).first(rule.root)) {
+        if (are_rivals(rule, rival) && state_.rule_states[rival.id].firings > 0)
           higher_rivals.push_back(reference_to(engine_, rival.id));
       }
       add_line("It holds, but yielded to {}, which comes before it.",
@@ -197,6 +218,9 @@ class NotFiredExplainer {
   const EngineState& state_ = engine_.state();
   const std::vector<Rule>& rules_ = engine_.rule_set().rules;
   Subject asked_;
+  std::vector<Subject> wanted_ = fact_base_.overlapping(asked_);
+  /// The candidates' episodes, by the rule that each has reached.
+  std::map<RuleId, std::vector<Binding>> waiting_;
   Lines lines_;
 };
 
@@ -243,7 +267,9 @@ Lines explain_history(const Engine& engine, Subject subject) {
       if (std::ranges::count(history, firing.origin, &Firing::origin) == 0)
         history.push_back(firing);
     }
-    for (const Episode& episode : subject_state.episodes) {
+    std::vector<Episode> episodes = subject_state.episodes;
+    std::ranges::stable_sort(episodes, {}, [](const Episode& one) { return one.binding.since; });
+    for (const Episode& episode : episodes) {
       if (const Rule* last = engine.rule(episode.at)) waits.push_back(describe_wait(engine, *last));
     }
   }

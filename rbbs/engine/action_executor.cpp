@@ -14,6 +14,14 @@ bool is_addressable(const Noun& noun) {
   return noun.kind == Noun::Kind::none || noun.to_address().has_value();
 }
 
+/// Whether one of the rule's first `count` actions creates a group of that name.
+bool creates_group(const Rule& rule, std::size_t count, const std::string& name) {
+  return std::ranges::any_of(rule.actions | std::views::take(count), [&](const RuleAction& action) {
+    return (action.order.has_create() && fold(action.who.name) == fold(name)) ||
+           (action.order.has_split() && fold(action.order.split().new_group()) == fold(name));
+  });
+}
+
 std::string not_found_message(const Noun& noun) {
   switch (noun.kind) {
     case Noun::Kind::group: return "there is no group named " + noun.name;
@@ -28,7 +36,11 @@ std::string not_found_message(const Noun& noun) {
 
 bool ActionExecutor::run(Job& job, const Rule& rule) {
   const auto is_unknown = [&](const Noun& noun) {
-    return noun.kind == Noun::Kind::group && !fact_base_.group_named(noun.key);
+    if (noun.kind != Noun::Kind::group) return false;
+    // CROWD may have freed the name of a group that has left, and then a new group can take it.
+    const Subject group = fact_base_.group_named(noun.key);
+    return !group ||
+           (fact_base_.has_left(group) && creates_group(rule, job.next_action, noun.name));
   };
   for (; job.next_action < rule.actions.size(); ++job.next_action) {
     const RuleAction& action = rule.actions[job.next_action];

@@ -15,6 +15,8 @@ struct Outbox {
 
   std::vector<Post> posts;
   std::vector<LogEvent> events;
+  /// The texts of the timed orders that have run, and have been removed from the library.
+  std::multiset<std::string> spent_orders;
 };
 
 /// Executes the actions of the rules that fire in one tick, and reports on those rules.

@@ -38,25 +38,29 @@ Tick ConditionEvaluator::first_due_tick(const Schedule& schedule, Tick since) co
 }
 
 void ConditionEvaluator::rebuild_tallies() {
-  tallies_.assign(rule_set_.tally_specs.size(), {});
+  tallies_.assign(rule_set_.dependencies.tally_specs().size(), {});
   for (std::uint32_t tally = 0; tally < tallies_.size(); ++tally) {
-    fact_base_.for_each(kind_of(rule_set_.tally_specs[tally].who),
+    fact_base_.for_each(kind_of(rule_set_.dependencies.tally_specs()[tally].who),
                         [&](Subject subject) { update_tally(tally, subject); });
   }
 }
 
 void ConditionEvaluator::update_tally(std::uint32_t tally, Subject subject) {
-  const RuleSet::TallySpec& spec = rule_set_.tally_specs[tally];
+  constexpr std::uint32_t subjects_per_block = 32;
+  const Dependencies::TallySpec& spec = rule_set_.dependencies.tally_specs()[tally];
   if (subject.kind != kind_of(spec.who)) {
     if (subject.kind != Subject::Kind::person || !fact_base_.people()[{subject.id}].group) return;
     subject = Subject::of(fact_base_.people()[{subject.id}].group);
   }
   Tally& counted = tallies_[tally];
-  if (subject.id >= counted.flags.size()) counted.flags.resize(subject.id + 1);
-  const std::uint8_t now = !fact_base_.satisfies(spec.who.qualifiers, subject) ? 0
-                           : fact_base_.holds(subject, spec.claim)             ? 3
-                                                                               : 1;
-  const std::uint8_t before = std::exchange(counted.flags[subject.id], now);
+  const std::uint32_t now = !fact_base_.satisfies(spec.who.qualifiers, subject) ? 0
+                            : fact_base_.holds(subject, spec.claim)             ? 3
+                                                                                : 1;
+  const auto block = counted.flags.try_emplace(subject.id / subjects_per_block).first;
+  const std::uint32_t shift = subject.id % subjects_per_block * 2;
+  const auto before = static_cast<std::uint32_t>(block->second >> shift & 3);
+  block->second ^= std::uint64_t{now ^ before} << shift;
+  if (block->second == 0) counted.flags.erase(block);
   counted.all += (now & 1) - (before & 1);
   counted.matching += (now >> 1) - (before >> 1);
 }
@@ -146,7 +150,7 @@ std::uint64_t ConditionEvaluator::signature_of(const Rule& rule, Tick since) con
     signature = (signature ^ value) * 0x100000001b3 + 1;
   };
   for (const Test& test : rule.tests) {
-    if (rule.is_city_wide(test) || rule.scope == Subject::Kind::city) {
+    if (rule.is_in_signature(test)) {
       Binding binding{.since = since};
       const std::vector<Subject> all =
           rule.relation ? partners(*rule.relation, rule, binding) : std::vector<Subject>();
@@ -168,8 +172,10 @@ std::uint64_t ConditionEvaluator::signature_of(const Rule& rule, Tick since) con
 Subject ConditionEvaluator::named_subject(const Noun& noun) const {
   switch (noun.kind) {
     case Noun::Kind::group: return fact_base_.group_named(noun.key);
-    case Noun::Kind::person:
-      return fact_base_.people().contains({noun.key}) ? Subject::of(PersonId{noun.key}) : Subject();
+    case Noun::Kind::person: {
+      const Subject person = Subject::of(PersonId{noun.key});
+      return fact_base_.contains(person) ? person : Subject();
+    }
     case Noun::Kind::thing: return Subject::thing(noun.key);
     default: return {};
   }

@@ -7,12 +7,13 @@ namespace throng::rbbs {
 /// Evaluates conditions, resolves nouns to subjects, and keeps the tallies of collective tests.
 class ConditionEvaluator {
  public:
-  /// The current counts for one RuleSet::TallySpec.
+  /// The current counts for one Dependencies::TallySpec.
   struct Tally {
     std::uint32_t all = 0;
     std::uint32_t matching = 0;
-    /// By subject id: bit 0 is set if the subject counts in `all`, and bit 1 if in `matching`.
-    std::vector<std::uint8_t> flags;
+    /// Two bits for each subject, in blocks of consecutive ids. The low bit is set if the subject
+    /// counts in `all`, and the high bit if in `matching`. A block of zeros is left out.
+    std::unordered_map<std::uint32_t, std::uint64_t> flags;
   };
 
   /// `start` is the time of day at which the run began.

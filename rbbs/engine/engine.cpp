@@ -29,7 +29,7 @@ void Engine::apply(const Statement& statement, Tick now) {
   if (is_persistent(statement)) return set_library(library_.with(statement), now);
   Rule one_shot =
       Resolver(fact_base_.vocabulary, rule_set_.glossary, &places_).resolve(statement, nullptr);
-  one_shot.id = register_rule(one_shot, now);
+  one_shot.id = rule_texts_.add({one_shot.text, one_shot.source});
   state_.is_awake = true;
   if (Binding binding{.since = now}; evaluator_.passes_chance(one_shot, binding, now)) {
     state_.jobs.push_back({one_shot.id, 0, binding, now + group_wait_ticks});
@@ -38,12 +38,15 @@ void Engine::apply(const Statement& statement, Tick now) {
 }
 
 void Engine::apply(const proto::PeopleNews& news) {
-  state_.people_subscription.answered_version = news.version();
+  if (std::exchange(state_.people_subscription.answered_version, news.version()) != news.version())
+    fact_base_.forget_places(std::exchange(state_.dropped_places, {}));
   fact_base_.apply(news);
 }
 
 void Engine::apply(const proto::ObjectNews& news) {
-  state_.object_subscription.answered_version = news.version();
+  // The answer to a new subscription has every reading.
+  if (std::exchange(state_.object_subscription.answered_version, news.version()) != news.version())
+    fact_base_.forget_readings();
   fact_base_.apply(news);
 }
 
@@ -54,22 +57,26 @@ void Engine::apply(const proto::GroupReport& report, Tick now) {
 }
 
 void Engine::set_library(RuleLibrary library, Tick now) {
-  // Compile with a scratch vocabulary first, so that an error leaves no new words behind.
-  Vocabulary scratch;
-  const RuleSet trial(library, scratch, &places_);
+  // Compile with a copy of the vocabulary, so that an error leaves no new words behind.
+  Vocabulary vocabulary = fact_base_.vocabulary;
+  RuleSet compiled(library, vocabulary, &places_);
+  fact_base_.vocabulary = std::move(vocabulary);
   library_ = std::move(library);
   state_.is_awake = state_.is_awake || library_.has_user_rules();
+  state_.collect_at = 0;
 
   const std::map<std::string, RuleId> known = std::exchange(ids_, {});
   std::set<RuleId> outdated;
   std::ranges::copy(known | std::views::values, std::inserter(outdated, outdated.end()));
-  for (const Rule& rule : trial.rules) {
+  for (const Rule& rule : compiled.rules) {
     const auto found = known.find(rule.key);
     const RuleId id = ids_[rule.key] =
-        found == known.end() ? register_rule(rule, now) : found->second;
+        found == known.end() ? rule_texts_.add({rule.text, rule.source}) : found->second;
+    if (found == known.end()) state_.rule_states.put(id, {.added = now});
     RuleState& rule_state = state_.rule_states[id];
+    const std::string& old_text = rule_texts_[id].text;
     const Rule* before = this->rule(id);
-    const bool is_reworded = fold(rule_texts_[id].text) != fold(rule.text) ||
+    const bool is_reworded = (old_text != rule.text && fold(old_text) != fold(rule.text)) ||
                              (before != nullptr && !before->parent_index != !rule.parent_index);
     if (!is_reworded) outdated.erase(id);
     if (found == known.end() || is_reworded)
@@ -79,12 +86,14 @@ void Engine::set_library(RuleLibrary library, Tick now) {
     rule_state.is_new = rule_state.is_new || is_reworded;
     rule_texts_[id] = {rule.text, rule.source};
   }
-  state_.subject_states.for_each([&](Subject subject, const SubjectState&) {
-    std::erase_if(state_.subject_states.edit(subject).latches,
-                  [&](Latch latch) { return outdated.contains(latch.rule); });
-  });
+  if (!outdated.empty()) {
+    state_.subject_states.erase_if([&](Subject, SubjectState& own) {
+      std::erase_if(own.latches, [&](Latch latch) { return outdated.contains(latch.rule); });
+      return own.is_empty();
+    });
+  }
   const SortHierarchy sorts_before = fact_base_.sorts;
-  rebuild_rule_set();
+  install(std::move(compiled));
   for (const auto& [id, one_shot] : std::exchange(one_shots_, {})) {
     resolve_one_shot(id);
   }
@@ -94,8 +103,8 @@ void Engine::set_library(RuleLibrary library, Tick now) {
   }
 }
 
-void Engine::rebuild_rule_set() {
-  rule_set_ = RuleSet(library_, fact_base_.vocabulary, &places_);
+void Engine::install(RuleSet rule_set) {
+  rule_set_ = std::move(rule_set);
   fact_base_.sorts = rule_set_.glossary.sorts;
   events_ = rule_set_.events();
   rule_set_.assign_ids(ids_);
@@ -105,18 +114,15 @@ void Engine::rebuild_rule_set() {
 void Engine::resolve_one_shot(RuleId id) {
   const std::string& text = rule_texts_[id].text;
   try {
-    Rule one_shot = Resolver(fact_base_.vocabulary, rule_set_.glossary, &places_)
-                        .resolve(parse_sentence(text).statement, nullptr);
+    const Statement statement = parse_sentence(text).statement;
+    THRONG_ASSERT(!is_persistent(statement));
+    Rule one_shot =
+        Resolver(fact_base_.vocabulary, rule_set_.glossary, &places_).resolve(statement, nullptr);
     one_shot.id = id;
     one_shots_.emplace(id, std::move(one_shot));
   } catch (const InputError& error) {
     outbox_.events.push_back({"refused", "rules", text, error.what()});
   }
-}
-
-RuleId Engine::register_rule(const Rule& rule, Tick now) {
-  rule_texts_.add({rule.text, rule.source});
-  return state_.rule_states.add({.added = now});
 }
 
 const Rule* Engine::rule(RuleId id) const {
@@ -145,7 +151,8 @@ void Engine::update_subscriptions() {
     field.set_object(both.substr(0, both.find('\n')));
     field.set_name(both.substr(both.find('\n') + 1));
   }
-  if (!watched.fields().empty()) subscribe(state_.object_subscription, std::move(watched));
+  if (!watched.fields().empty() || state_.object_subscription.requested_version > 0)
+    subscribe(state_.object_subscription, std::move(watched));
 }
 
 void Engine::run(Tick now) {
@@ -153,7 +160,14 @@ void Engine::run(Tick now) {
   if (!state_.is_awake) return;
   update_subscriptions();
   ActionExecutor executor(fact_base_, evaluator_, places_, state_, outbox_);
-  // The jobs run in order, until one has to wait.
+  run_jobs(executor);
+  MatchCycle(rule_set_, fact_base_, evaluator_, executor, state_).run();
+  remove_spent_orders();
+  if (turnover() >= state_.collect_at) collect_garbage();
+}
+
+// The jobs run in order, until one has to wait.
+void Engine::run_jobs(ActionExecutor& executor) {
   for (; !state_.jobs.empty() && state_.is_up_to_date(); state_.jobs.pop_front()) {
     Job& job = state_.jobs.front();
     const Rule* owner = rule(job.rule);
@@ -162,13 +176,12 @@ void Engine::run(Tick now) {
     if (owner != nullptr && !executor.run(job, *owner)) break;
     one_shots_.erase(job.rule);
   }
-  MatchCycle(rule_set_, fact_base_, evaluator_, executor, state_).run();
 }
 
 void Engine::save(StateWriter& state) const {
   state.write(facts_section, fact_base_);
   state.write(rules_section, state_);
-  state.write(spellings_section, Vocabulary::spellings(fact_base_.vocabulary));
+  state.write(spellings_section, fact_base_.vocabulary.spellings());
   state.write(rule_ids_section, ids_);
   state.write(rule_texts_section, rule_texts_);
   library_.save(state);
@@ -177,30 +190,59 @@ void Engine::save(StateWriter& state) const {
   state.write(one_shots_section, waiting);
 }
 
-void Engine::restore(StateReader& state) {
-  state.read(facts_section, fact_base_);
-  state.read(rules_section, state_);
-  auto spellings = Vocabulary::spellings(fact_base_.vocabulary);
-  state.read(spellings_section, spellings);
-  state.read(rule_ids_section, ids_);
-  state.read(rule_texts_section, rule_texts_);
+void Engine::restore(StateReader& state, Tick now) try {
+  evaluator_.set_time(now);
+  read_state(state);
+  // Compiling the rules reads the vocabulary and the facts, so those are checked first.
+  validate_stored_state();
   library_.restore(state);
-  rebuild_rule_set();
+  install(RuleSet(library_, fact_base_.vocabulary, &places_));
   for (const RuleId id : state.read<std::vector<RuleId>>(one_shots_section)) {
     resolve_one_shot(id);
   }
+  validate();
+  for (const Job& job : state_.jobs) {
+    THRONG_ASSERT(job.deadline <= now + group_wait_ticks);
+  }
+} catch (const AssertionFailure& failure) {
+  throw InputError("the state of the rules is not valid: {}", failure.what());
+}
+
+void Engine::read_state(StateReader& state) {
+  state.read(facts_section, fact_base_);
+  state.read(rules_section, state_);
+  fact_base_.vocabulary.restore_spellings(state.read<Vocabulary::Spellings>(spellings_section));
+  state.read(rule_ids_section, ids_);
+  state.read(rule_texts_section, rule_texts_);
+}
+
+void Engine::validate_stored_state() const {
+  // Each typed order takes an id, and no run can have had this many.
+  constexpr std::uint32_t max_rule_ids = 1U << 31;
+  rule_texts_.validate();
+  THRONG_ASSERT(rule_texts_.id_count() < max_rule_ids);
+  for (const RuleId id : rule_texts_.ids()) {
+    THRONG_ASSERT(is_valid_text(rule_texts_[id].text) && is_valid_text(rule_texts_[id].source));
+  }
+  const auto is_known = [this](RuleId id) { return rule_texts_.contains(id); };
+  fact_base_.validate(is_known);
+  state_.validate(fact_base_, is_known);
 }
 
 void Engine::validate() const {
-  fact_base_.validate(rule_texts_.size());
-  state_.validate(fact_base_);
-  THRONG_ASSERT(state_.rule_states.size() == rule_texts_.size());
+  validate_stored_state();
+  THRONG_ASSERT(ids_.size() == rule_set_.rules.size());
   for (const Rule& each : rule_set_.rules) {
-    THRONG_ASSERT(rule_texts_.contains(each.id) && rule(each.id) == &each);
+    THRONG_ASSERT(state_.rule_states.contains(each.id) && rule(each.id) == &each);
   }
-  for (const auto& [id, one_shot] : one_shots_) {
-    THRONG_ASSERT(std::ranges::find(state_.jobs, id, &Job::rule) != state_.jobs.end());
-  }
+  state_.subject_states.for_each([&](Subject, const SubjectState& own) {
+    for (const Latch& latch : own.latches) {
+      THRONG_ASSERT(rule_set_.find(latch.rule) != nullptr);
+    }
+  });
+  std::set<RuleId> waiting;
+  std::ranges::transform(state_.jobs, std::inserter(waiting, waiting.end()), &Job::rule);
+  THRONG_ASSERT(std::ranges::includes(waiting, one_shots_ | std::views::keys));
 }
 
 }  // namespace throng::rbbs

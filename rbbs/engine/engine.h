@@ -10,7 +10,7 @@ namespace throng::rbbs {
 /// outbox. While it has only the stock rules, the engine sleeps and subscribes to nothing.
 class Engine {
  public:
-  /// A rule's latest wording and source. It outlives the rule, so that explanations can quote it.
+  /// A rule's latest wording and source. It is kept for as long as an explanation can quote it.
   struct RuleText {
     std::string text;
     std::string source;
@@ -43,21 +43,34 @@ class Engine {
   const ConditionEvaluator& evaluator() const { return evaluator_; }
   const EngineState& state() const { return state_; }
   const RuleText& rule_text(RuleId id) const { return rule_texts_[id]; }
+  std::size_t rule_text_count() const { return rule_texts_.size(); }
   /// Returns null if the rule is no longer in force.
   const Rule* rule(RuleId id) const;
 
   /// The rules' wording is saved too, but is outside the state hash.
   void save(StateWriter& state) const;
-  void restore(StateReader& state);
+  /// Throws InputError for a state that is not valid.
+  void restore(StateReader& state, Tick now);
   void validate() const;
 
  private:
   void set_library(RuleLibrary library, Tick now);
-  void rebuild_rule_set();
+  void install(RuleSet rule_set);
+  void read_state(StateReader& state);
+  void validate_stored_state() const;
+  void run_jobs(ActionExecutor& executor);
   /// Parses a one-shot statement again with the current glossary. Failure is a `refused` event.
   void resolve_one_shot(RuleId id);
-  RuleId register_rule(const Rule& rule, Tick now);
   void subscribe(Subscription& subscription, auto request);
+
+  // These are in engine_upkeep.cpp.
+  void remove_spent_orders();
+  /// A count that rises whenever something may have become garbage, or has been added.
+  std::uint64_t turnover() const;
+  void collect_garbage();
+  void remove_stale_timers();
+  /// Returns false if that has to wait.
+  bool drop_idle_watches(const References& used);
 
   const PlaceNames& places_;
   RuleLibrary library_;
@@ -68,7 +81,8 @@ class Engine {
   Outbox outbox_;
   /// The ids of the rules in force, by their keys in the library.
   std::map<std::string, RuleId> ids_;
-  Table<RuleId, RuleText> rule_texts_;
+  /// This table hands out the ids.
+  SparseTable<RuleId, RuleText> rule_texts_;
   /// Typed statements that run once, kept until their job is done.
   std::map<RuleId, Rule> one_shots_;
   std::vector<std::string> events_;

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "proto/window.h"
-#include "rbbs/engine/rules/rule.h"
+#include "rbbs/engine/rules/rule_set.h"
 
 namespace throng::rbbs {
 
@@ -45,10 +45,18 @@ struct Firing {
 };
 
 struct SubjectState {
+  /// These two are in order of `rule` and of `root`.
   std::vector<Latch> latches;
   std::vector<Episode> episodes;
   /// The most recent firings that matched or affected the subject.
   std::vector<Firing> history;
+
+  /// These two return null if there is none.
+  const Latch* latch_of(RuleId rule) const { return find_sorted(latches, rule, &Latch::rule); }
+  const Episode* episode_of(RuleId root) const {
+    return find_sorted(episodes, root, &Episode::root);
+  }
+  bool is_empty() const { return latches.empty() && episodes.empty() && history.empty(); }
 
   THRONG_FIELDS(latches, episodes, history);
 };
@@ -82,31 +90,37 @@ struct Subscription {
   std::uint32_t requested_version = 0;
   std::uint32_t answered_version = 0;
 
+  bool is_answered() const { return requested_version == answered_version; }
   THRONG_FIELDS(request, requested_version, answered_version);
 };
 
 /// What the engine remembers between cycles, apart from the facts and the rules' wording.
 struct EngineState {
   bool is_awake = false;
-  Table<RuleId, RuleState> rule_states;
+  SparseTable<RuleId, RuleState> rule_states;
   SubjectTable<SubjectState> subject_states;
   /// When each subject's episodes must be tested again.
   std::set<std::pair<Tick, Subject>> timers;
   std::deque<Job> jobs;
   Subscription people_subscription;
   Subscription object_subscription;
+  /// The places that were removed from the subscription, in order, until CROWD has answered that.
+  std::vector<std::uint32_t> dropped_places;
+  /// Garbage is next collected when the engine's count of turnover reaches this.
+  std::uint64_t collect_at = 0;
 
   /// Whether CROWD and SMART OBJECT have answered the latest subscriptions.
   bool is_up_to_date() const {
-    return people_subscription.requested_version == people_subscription.answered_version &&
-           object_subscription.requested_version == object_subscription.answered_version;
+    return people_subscription.is_answered() && object_subscription.is_answered();
   }
   void record_firing(Subject subject, const Firing& firing);
+  /// Frees the state of whoever has left, and adds to `used` what the rest refers to.
+  void collect_garbage(const RuleSet& rule_set, const FactBase& fact_base, References& used);
   /// Checks that the state refers only to known rules and subjects.
-  void validate(const FactBase& fact_base) const;
+  void validate(const FactBase& fact_base, const std::function<bool(RuleId)>& is_known) const;
 
   THRONG_FIELDS(is_awake, rule_states, subject_states, timers, jobs, people_subscription,
-                object_subscription);
+                object_subscription, dropped_places, collect_at);
 };
 
 }  // namespace throng::rbbs

@@ -1,92 +1,48 @@
 #include "rbbs/engine/match_cycle.h"
 
-#include <fmt/format.h>
+#include <ranges>
 
 namespace throng::rbbs {
 
-// Also clears `busy` if the episode's root set it, or the subject's other duties would never start.
-void MatchCycle::abandon_episodes(Subject subject, auto&& is_abandoned) {
-  std::erase_if(state_.subject_states.edit(subject).episodes, [&](const Episode& episode) {
-    if (!is_abandoned(episode)) return false;
-    const auto word = fact_base_.vocabulary.words().find("busy");
-    if (!word) return true;
-    const Predicate busy = Predicate::of(Trait::Kind::state, *word);
-    for (const Subject participant : {subject, episode.binding.partner}) {
-      for (const PersonId person : fact_base_.people_in(participant)) {
-        const std::span<const Fact> facts = fact_base_.facts_of(Subject::of(person));
-        const auto fact = std::ranges::find(facts, busy, &Fact::predicate);
-        if (fact != facts.end() && fact->origin.rule == episode.root)
-          fact_base_.set(Subject::of(person), busy, false, {});
-      }
-    }
-    return true;
-  });
-}
-
 void MatchCycle::run() {
   while (!state_.timers.empty() && state_.timers.begin()->first <= evaluator_.now()) {
-    episodes_due_.push_back(state_.timers.extract(state_.timers.begin()).value().second);
+    agenda_.add_episodes(state_.timers.extract(state_.timers.begin()).value().second);
   }
   for (int round = 0;; ++round) {
-    std::vector<Match> matches;
-    propagate_changes();
-    check_city_wide_tests();
-    if (round == 0) find_due(matches);
-    find_matches(matches);
+    agenda_.add(fact_base_.take_changes());
+    const std::vector<Match> matches = find_matches(round);
     if (matches.empty() && !fact_base_.has_changes()) break;
-    std::ranges::stable_sort(matches, {}, [&](const Match& match) {
-      return std::tuple(rule_set_.rules[match.rule].root, match.binding.subject);
-    });
     for (const Match& match : matches) {
       try_to_fire(match, round);
       // Update the tallies before the next match is tested again.
-      propagate_changes();
+      agenda_.add(fact_base_.take_changes());
     }
   }
 }
 
-void MatchCycle::propagate_changes() {
-  std::set<std::pair<GroupId, Predicate>> groups_seen;
-  for (const auto& [subject, predicate] : fact_base_.take_changes()) {
-    if (subject.kind == Subject::Kind::thing) continue;
-    const RuleSet::Dependents& dependents = rule_set_.dependents_of(predicate);
-    for (const std::uint32_t tally : dependents.tallies) {
-      evaluator_.update_tally(tally, subject);
-    }
-    const bool is_a_person = subject.kind == Subject::Kind::person;
-    const GroupId group =
-        is_a_person ? fact_base_.people()[{subject.id}].group : GroupId{subject.id};
-    const auto enqueue = [&](Subject changed, const std::vector<Rule::Index>& rules) {
-      for (const Rule::Index rule : rules) {
-        agenda_.emplace_back(rule, changed);
-      }
-      enqueue_episodes(changed);
-    };
-    if (is_a_person) enqueue(subject, dependents.person_rules);
-    if (group) enqueue(Subject::of(group), dependents.group_rules);
-    if (dependents.partner_rules.empty() && !dependents.has_partner_child_rules) continue;
-    enqueue_partners(fact_base_.possible_partners_of(subject), dependents);
-    if (rule_set_.tests_own_group && group && groups_seen.emplace(group, predicate).second)
-      enqueue_partners(fact_base_.overlapping(Subject::of(group)), dependents);
+// Returns the matches in the order in which they fire.
+std::vector<MatchCycle::Match> MatchCycle::find_matches(int round) {
+  std::vector<Match> matches;
+  check_city_wide_tests(matches);
+  if (round == 0) find_due(matches);
+  agenda_.take_roots(
+      [&](Rule::Index index, Subject subject) { test_root(index, subject, matches); });
+  for (const Subject subject : agenda_.take_episode_subjects()) {
+    test_episodes(subject, round, matches);
   }
+  const auto order_of = [&](const Match& match) {
+    return std::tuple(rule_set_.rules[match.rule].root, match.binding.subject,
+                      static_cast<bool>(match.episode), match.binding.since, match.episode);
+  };
+  std::ranges::sort(matches, {}, order_of);
+  // A root rule may have been tested for several reasons.
+  matches.erase(std::ranges::unique(matches, {}, order_of).begin(), matches.end());
+  return matches;
 }
 
-void MatchCycle::enqueue_episodes(Subject subject) {
-  if (!state_of(subject).episodes.empty()) episodes_due_.push_back(subject);
-}
-
-void MatchCycle::enqueue_partners(std::span<const Subject> affected,
-                                  const RuleSet::Dependents& dependents) {
-  for (const Subject subject : affected) {
-    for (const Rule::Index rule : dependents.partner_rules) {
-      if (rule_set_.rules[rule].scope == subject.kind) agenda_.emplace_back(rule, subject);
-    }
-    enqueue_episodes(subject);
-  }
-}
-
-void MatchCycle::check_city_wide_tests() {
-  for (Rule::Index index = 0; index < rule_set_.rules.size(); ++index) {
+void MatchCycle::check_city_wide_tests(std::vector<Match>& matches) {
+  std::set<Subject::Kind> scopes_of_children;
+  for (const Rule::Index index : agenda_.take_city_wide_rules()) {
     const Rule& rule = rule_set_.rules[index];
     RuleState& rule_state = state_.rule_states[rule.id];
     // Until CROWD has reported on a new rule's places, the rule would see them as empty.
@@ -94,15 +50,12 @@ void MatchCycle::check_city_wide_tests() {
     const std::uint64_t signature = evaluator_.signature_of(rule, rule_state.added);
     const bool has_changed = std::exchange(rule_state.signature, signature) != signature;
     if (!std::exchange(rule_state.is_new, false) && !has_changed) continue;
-    if (!rule.parent_index && rule.schedule) continue;
-    fact_base_.for_each(rule.scope, [&](Subject subject) {
-      if (rule.parent_index) {
-        enqueue_episodes(subject);
-      } else if (Binding binding{subject, {}, rule_state.added};
-                 evaluator_.holds(rule, binding) || !state_of(subject).latches.empty()) {
-        agenda_.emplace_back(index, subject);
-      }
-    });
+    if (rule.parent_index) scopes_of_children.insert(rule.scope);
+    if (rule.is_triggered_by_change())
+      fact_base_.for_each(rule.scope, [&](Subject subject) { test_root(index, subject, matches); });
+  }
+  for (const Subject::Kind scope : scopes_of_children) {
+    fact_base_.for_each(scope, [&](Subject subject) { agenda_.add_episodes(subject); });
   }
 }
 
@@ -121,28 +74,61 @@ void MatchCycle::find_due(std::vector<Match>& matches) {
   }
 }
 
-void MatchCycle::find_matches(std::vector<Match>& matches) {
-  sort_and_deduplicate(agenda_);
-  for (const auto& [index, subject] : std::exchange(agenda_, {})) {
-    const Rule& rule = rule_set_.rules[index];
-    if (state_.rule_states[rule.id].is_new) continue;
-    Binding binding{subject, {}, state_.rule_states[rule.id].added};
-    const std::vector<Latch>& latches = state_of(subject).latches;
-    const auto latch = std::ranges::find(latches, rule.id, &Latch::rule);
-    if (evaluator_.holds(rule, binding) == (latch != latches.end())) continue;
-    if (latch == latches.end()) {
-      matches.push_back({index, binding});
-    } else {
-      state_.subject_states.edit(subject).latches.erase(latch);
-    }
+void MatchCycle::test_root(Rule::Index index, Subject subject, std::vector<Match>& matches) {
+  const Rule& rule = rule_set_.rules[index];
+  const RuleState& rule_state = state_.rule_states[rule.id];
+  if (rule_state.is_new) return;
+  Binding binding{subject, {}, rule_state.added};
+  const bool is_latched = state_of(subject).latch_of(rule.id) != nullptr;
+  if (evaluator_.holds(rule, binding) == is_latched) return;
+  if (is_latched) {
+    erase_sorted(state_.subject_states.edit(subject).latches, rule.id, &Latch::rule);
+  } else {
+    matches.push_back({index, binding});
   }
-  sort_and_deduplicate(episodes_due_);
-  for (const Subject subject : std::exchange(episodes_due_, {})) {
-    abandon_episodes(subject, [&](const Episode& episode) {
-      return rule_set_.find(episode.at) == nullptr || !fact_base_.is_present(subject);
-    });
-    for (const Episode& episode : state_of(subject).episodes) {
-      if (const std::optional<Match> match = next_match(episode)) matches.push_back(*match);
+}
+
+void MatchCycle::test_episodes(Subject subject, int round, std::vector<Match>& matches) {
+  const auto test = [&](const Episode& episode) {
+    if (const std::optional<Match> match = next_match(episode)) matches.push_back(*match);
+  };
+  // Most subjects are tested in the first rounds only, and for them a record would not pay.
+  constexpr int rounds_before_record = 2;
+  if (const auto parents =
+          round < rounds_before_record ? std::nullopt : agenda_.take_changed_parents(subject)) {
+    for (const Rule::Index index : *parents) {
+      const Rule& parent = rule_set_.rules[index];
+      const Episode* episode = state_of(subject).episode_of(rule_set_.rules[parent.root].id);
+      if (episode != nullptr && episode->at == parent.id) test(*episode);
+    }
+    return;
+  }
+  std::vector<RuleId> over;
+  const bool is_present = fact_base_.is_present(subject);
+  for (const Episode& episode : state_of(subject).episodes | std::views::reverse) {
+    if (!is_present || rule_set_.find(episode.at) == nullptr) over.push_back(episode.root);
+  }
+  for (const RuleId root : over) {
+    abandon_episode(subject, root);
+  }
+  std::ranges::for_each(state_of(subject).episodes, test);
+}
+
+// Also clears `busy` if the episode's root set it, or the subject's other duties would never start.
+void MatchCycle::abandon_episode(Subject subject, RuleId root) {
+  const Episode* episode = state_of(subject).episode_of(root);
+  if (episode == nullptr) return;
+  const Subject partner = episode->binding.partner;
+  erase_sorted(state_.subject_states.edit(subject).episodes, root, &Episode::root);
+  const auto word = fact_base_.vocabulary.words().find("busy");
+  if (!word) return;
+  const Predicate busy = Predicate::of(Trait::Kind::state, *word);
+  for (const Subject participant : {subject, partner}) {
+    for (const PersonId person : fact_base_.people_in(participant)) {
+      const std::span<const Fact> facts = fact_base_.facts_of(Subject::of(person));
+      const Fact* fact = find_sorted(facts, busy, &Fact::predicate);
+      if (fact != nullptr && fact->origin.rule == root)
+        fact_base_.set(Subject::of(person), busy, false, {});
     }
   }
 }
@@ -166,7 +152,7 @@ std::optional<MatchCycle::Match> MatchCycle::next_match(const Episode& episode) 
     // The draw depends on `since` rather than the current tick, so a child has only one chance.
     if (Binding binding = episode.binding;
         evaluator_.passes_chance(child, binding, since) && evaluator_.holds(child, binding))
-      return Match{index, binding, episode.at};
+      return Match{index, binding, episode.root};
   }
   return std::nullopt;
 }
@@ -177,69 +163,43 @@ void MatchCycle::try_to_fire(Match match, int round) {
   const Rule& rule = rule_set_.rules[match.rule];
   const Subject subject = match.binding.subject;
   if (match.episode) {
-    if (std::ranges::count(state_of(subject).episodes, *match.episode, &Episode::at) == 0) return;
-    episodes_due_.push_back(subject);
+    const Episode* episode = state_of(subject).episode_of(match.episode);
+    if (episode == nullptr || episode->at != rule_set_.rules[*rule.parent_index].id) return;
+    agenda_.add_episodes(subject);
   } else {
     match.binding.partner = {};
   }
   // A rule that fired earlier in this round may have changed the facts.
   if (!evaluator_.holds(rule, match.binding)) {
     // Test it again: a later firing may undo that change, which no signature would reveal.
-    if (rule.is_triggered_by_change()) agenda_.emplace_back(match.rule, subject);
+    if (rule.is_triggered_by_change()) agenda_.add_root(match.rule, subject);
     return;
   }
 
   using Outcome = Latch::Outcome;
-  const Outcome outcome = match.episode                 ? Outcome::fired
-                          : is_outranked(rule, subject) ? Outcome::outranked
+  const Outcome outcome = match.episode                         ? Outcome::fired
+                          : rivals_.is_outranked(rule, subject) ? Outcome::outranked
                           : evaluator_.passes_chance(rule, match.binding, evaluator_.now())
                               ? Outcome::fired
                               : Outcome::missed_chance;
-  if (rule.is_triggered_by_change())
-    state_.subject_states.edit(subject).latches.push_back({rule.id, outcome});
+  if (rule.is_triggered_by_change()) {
+    put_sorted(state_.subject_states.edit(subject).latches, Latch{rule.id, outcome}, &Latch::rule);
+    rivals_.note(rule, subject);
+  }
   if (outcome != Outcome::fired ||
       (round >= rounds_before_loop_check && !rule.parent_index && is_looping(rule, subject)))
     return;
-  fire(rule, match.binding);
-}
-
-bool MatchCycle::is_outranked(const Rule& rule, Subject subject) const {
-  for (const Rule::Index index : rule.higher_rivals) {
-    const Rule& rival = rule_set_.rules[index];
-    const auto has_fired_for = [&](Subject each) {
-      const SubjectState& own = state_of(each);
-      return std::ranges::count(own.latches, Latch{rival.id, Latch::Outcome::fired}) > 0 ||
-             std::ranges::count(own.episodes, rival.id, &Episode::root) > 0;
-    };
-    const std::vector<Subject> own_subjects = fact_base_.overlapping(subject);
-    if (std::ranges::any_of(own_subjects, has_fired_for)) return true;
-    // A rival that names one group has the city as its subject, so compare with its antecedent.
-    if (!subject || rival.scope != Subject::Kind::city || !has_fired_for({})) continue;
-    const std::vector<Subject> rival_subjects = evaluator_.subjects_of(rival.antecedent, rival, {});
-    if (std::ranges::find_first_of(own_subjects, rival_subjects) != own_subjects.end()) return true;
-  }
-  return false;
+  fire(rule, match);
 }
 
 bool MatchCycle::is_looping(const Rule& rule, Subject subject) {
-  constexpr int max_repeats = 12;
-  const int repeats = ++repeats_[{subject, rule.root}];
-  if (repeats != max_repeats) return repeats > max_repeats;
-  std::vector<std::string> titles;
-  for (auto entry = repeats_.lower_bound({subject, 0});
-       entry != repeats_.end() && entry->first.first == subject; ++entry) {
-    if (entry->second <= max_repeats / 2) continue;
-    titles.push_back(rule_set_.rules[entry->first.second].title());
-    entry->second = max_repeats;
-  }
-  executor_.report(
-      "loop", subject, rule,
-      fmt::format("{} {} firing with no time passing, and {} stopped", fmt::join(titles, " and "),
-                  titles.size() == 1 ? "keeps" : "keep", titles.size() == 1 ? "was" : "were"));
-  return true;
+  LoopDetector::Verdict verdict = loops_.count_firing(rule, subject);
+  if (!verdict.warning.empty()) executor_.report("loop", subject, rule, std::move(verdict.warning));
+  return verdict.is_stopped;
 }
 
-void MatchCycle::fire(const Rule& rule, const Binding& binding) {
+void MatchCycle::fire(const Rule& rule, const Match& match) {
+  const Binding& binding = match.binding;
   const Tick now = evaluator_.now();
   const Subject subject = binding.subject;
   ++state_.rule_states[rule.id].firings;
@@ -247,17 +207,22 @@ void MatchCycle::fire(const Rule& rule, const Binding& binding) {
   state_.record_firing(subject, state_.rule_states[rule.id].last);
   if (!rule.is_unconditional()) executor_.report_firing(rule, subject);
 
-  const RuleId root = rule_set_.rules[rule.root].id;
-  abandon_episodes(subject, [&](const Episode& episode) {
-    const Rule* start = rule_set_.find(episode.root);
-    return start != nullptr && std::ranges::count(start->higher_rivals, rule.root) > 0;
-  });
+  const Rule& root = rule_set_.rules[rule.root];
+  for (const RuleId lower : rivals_.take_lower_episodes(root, subject)) {
+    abandon_episode(subject, lower);
+  }
   std::vector<Episode>& episodes = state_.subject_states.edit(subject).episodes;
-  std::erase_if(episodes, [&](const Episode& episode) { return episode.root == root; });
-  if (!rule.children.empty()) {
+  // The episode began under another root if a reload has since moved its rules.
+  if (match.episode != root.id) erase_sorted(episodes, match.episode, &Episode::root);
+  if (rule.children.empty()) {
+    erase_sorted(episodes, root.id, &Episode::root);
+  } else {
     const Tick resumes_at = rule.has_movement() ? now + round_trip_ticks : now;
-    episodes.push_back({root, rule.id, {subject, binding.partner, now}, resumes_at});
-    episodes_due_.push_back(subject);
+    put_sorted(episodes, Episode{root.id, rule.id, {subject, binding.partner, now}, resumes_at},
+               &Episode::root);
+    rivals_.note(root, subject);
+    agenda_.add_episodes(subject);
+    agenda_.add_children(match.rule);
   }
 
   Job job{rule.id, 0, binding, now + group_wait_ticks};

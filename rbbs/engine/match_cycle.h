@@ -1,6 +1,9 @@
 #pragma once
 
 #include "rbbs/engine/action_executor.h"
+#include "rbbs/engine/active_rivals.h"
+#include "rbbs/engine/agenda.h"
+#include "rbbs/engine/loop_detector.h"
 
 namespace throng::rbbs {
 
@@ -24,24 +27,21 @@ class MatchCycle {
   struct Match {
     Rule::Index rule = 0;
     Binding binding;
-    /// For a child rule, the `at` of the episode that it continues.
-    std::optional<RuleId> episode;
+    /// For a child rule, the `root` of the episode that it continues.
+    RuleId episode;
   };
 
-  void propagate_changes();
-  void enqueue_episodes(Subject subject);
-  void enqueue_partners(std::span<const Subject> affected, const RuleSet::Dependents& dependents);
-  void check_city_wide_tests();
+  std::vector<Match> find_matches(int round);
+  void check_city_wide_tests(std::vector<Match>& matches);
   void find_due(std::vector<Match>& matches);
-  void find_matches(std::vector<Match>& matches);
+  void test_root(Rule::Index index, Subject subject, std::vector<Match>& matches);
+  void test_episodes(Subject subject, int round, std::vector<Match>& matches);
   std::optional<Match> next_match(const Episode& episode);
   void try_to_fire(Match match, int round);
-  bool is_outranked(const Rule& rule, Subject subject) const;
   bool is_looping(const Rule& rule, Subject subject);
-  void fire(const Rule& rule, const Binding& binding);
-  /// Ends early each of the subject's episodes for which `is_abandoned` returns true.
-  void abandon_episodes(Subject subject, auto&& is_abandoned);
-  /// For reading only: unlike `edit`, this adds no row to the stored table.
+  void fire(const Rule& rule, const Match& match);
+  /// Ends the subject's episode with that root early, if there is one.
+  void abandon_episode(Subject subject, RuleId root);
   const SubjectState& state_of(Subject subject) const { return state_.subject_states[subject]; }
 
   const RuleSet& rule_set_;
@@ -49,11 +49,9 @@ class MatchCycle {
   ConditionEvaluator& evaluator_;
   ActionExecutor& executor_;
   EngineState& state_;
-  /// The root rules to test in the next round, and the subjects whose episodes to test.
-  std::vector<std::pair<Rule::Index, Subject>> agenda_;
-  std::vector<Subject> episodes_due_;
-  /// How often each root rule has matched each subject in the late rounds.
-  std::map<std::pair<Subject, Rule::Index>, int> repeats_;
+  Agenda agenda_{rule_set_, fact_base_, evaluator_, state_};
+  ActiveRivals rivals_{rule_set_, fact_base_, evaluator_, state_};
+  LoopDetector loops_{rule_set_};
 };
 
 }  // namespace throng::rbbs

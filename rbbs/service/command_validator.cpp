@@ -10,6 +10,9 @@
 namespace throng::rbbs {
 namespace {
 
+/// An accepted command has reached its service after this long, even if it had to wait in a job.
+constexpr Tick max_pending_ticks = group_wait_ticks + 3 * round_trip_ticks;
+
 /// Returns the name of the group that an order creates, or "" if it creates none.
 const std::string& created_group_name(const proto::Order& order) {
   return order.has_create() ? order.who().group() : order.split().new_group();
@@ -67,24 +70,29 @@ CommandValidator::CommandValidator(proto::Service& service, const PlaceDirectory
   set_library(library_);
   // The journal holds the commands that were accepted earlier, some of which are still pending.
   for (const proto::Post& command : service_.journal()) {
-    const bool is_future = command.tick() >= service_.tick();
-    if (command.type() == proto::type_of<proto::RuleFile>() && is_future) {
-      try {
-        set_library(library_.with(proto::parse<proto::RuleFile>(command.payload())));
-      } catch (const InputError&) {
-        continue;  // The file needs another service's rules, which are yet to be posted again.
-      }
+    if (command.tick() + max_pending_ticks > service_.tick()) replay(command);
+  }
+}
+
+void CommandValidator::replay(const proto::Post& command) {
+  const bool is_future = command.tick() >= service_.tick();
+  if (command.type() == proto::type_of<proto::RuleFile>() && is_future) {
+    try {
+      set_library(library_.with(proto::parse<proto::RuleFile>(command.payload())));
+    } catch (const InputError&) {
+      return;  // The file needs another service's rules, which are yet to be posted again.
     }
-    if (command.type() != proto::type_of<proto::Sentence>()) continue;
-    const Sentence sentence = parse_sentence(proto::parse<proto::Sentence>(command.payload()));
-    if (is_persistent(sentence.statement)) {
-      if (is_future) record(sentence.statement);
-      continue;
-    }
-    for (const RuleAction& action : sentence.statement.actions) {
-      if (action.kind == RuleAction::Kind::change) add_pending(action.change);
-      if (action.kind == RuleAction::Kind::order) add_pending(proxy_order_for(action));
-    }
+  }
+  if (command.type() != proto::type_of<proto::Sentence>()) return;
+  const Sentence sentence = parse_sentence(proto::parse<proto::Sentence>(command.payload()));
+  if (is_persistent(sentence.statement)) {
+    if (is_future) record(sentence.statement);
+    return;
+  }
+  for (const RuleAction& action : sentence.statement.actions) {
+    if (action.kind == RuleAction::Kind::change) add_pending(action.change, command.tick());
+    if (action.kind == RuleAction::Kind::order)
+      add_pending(proxy_order_for(action), command.tick());
   }
 }
 
@@ -102,6 +110,20 @@ void CommandValidator::record(const Statement& statement) {
   } catch (const InputError&) {
     return;  // The statement clashes with a pending one, which will then be refused.
   }
+}
+
+void CommandValidator::record(const proto::Order& order) {
+  add_pending(order, service_.tick());
+  // The order is on its way now, so it cannot be held up any more.
+  if (const auto group = new_groups_.find(fold(created_group_name(order)));
+      group != new_groups_.end())
+    group->second.pending_until = service_.tick() + round_trip_ticks;
+}
+
+void CommandValidator::remove_spent(std::multiset<std::string> texts) {
+  if (texts.empty()) return;
+  library_.remove_typed(std::move(texts));
+  set_library(library_);
 }
 
 void CommandValidator::accept(const proto::Sentence& message, const Sentence& sentence,
@@ -164,7 +186,7 @@ void CommandValidator::check(const proto::Order& order, const Request& request,
                              const Continuation& then) {
   // RBBS already knows the group and the place, so CROWD need not be asked.
   if (is_simple_go(order) && order.who().has_group() &&
-      pending_groups_.contains(fold(order.who().group())))
+      new_groups_.contains(fold(order.who().group())))
     return then();
   proto::CheckOrder question;
   *question.mutable_order() = order;
@@ -172,14 +194,15 @@ void CommandValidator::check(const proto::Order& order, const Request& request,
   for (const std::string& name :
        {order.who().group(), order.merge_into(), order.go().follow().group(),
         order.set().plan().follow().group()}) {
-    if (pending_groups_.contains(fold(name))) question.add_promised(name);
+    if (pending_group(name) != nullptr) question.add_promised(name);
   }
   if (order.has_start_event() &&
       std::ranges::count(rule_set_.events(), fold(order.start_event().name())) > 0)
     question.add_promised(order.start_event().name());
   request.ask<proto::Done>(question, [=, this](const proto::Done&) {
-    if (!add_pending(order))
+    if (pending_group(created_group_name(order)) != nullptr)
       throw InputError("there is a group named {} already", created_group_name(order));
+    add_pending(order, service_.tick());
     then();
   });
 }
@@ -187,7 +210,7 @@ void CommandValidator::check(const proto::Order& order, const Request& request,
 void CommandValidator::check(const proto::Change& change, const Request& request,
                              const Continuation& then) {
   const auto on_checked = [=, this](const proto::Done&) {
-    add_pending(change);
+    add_pending(change, service_.tick());
     then();
   };
   // CITY may not yet have received the change that is to be lifted, or an earlier lifting of it.
@@ -200,26 +223,46 @@ void CommandValidator::check(const proto::Change& change, const Request& request
   request.ask<proto::Done>(change, on_checked);
 }
 
-bool CommandValidator::add_pending(const proto::Order& order) {
+void CommandValidator::add_pending(const proto::Order& order, Tick tick) {
   if (order.set().has_mind() || order.has_add())
-    minds_pending_until_ = service_.tick() + 2 * proto::window_ticks;
+    minds_pending_until_ = std::max(minds_pending_until_, tick + round_trip_ticks);
   if (order.has_merge_into() || (order.has_remove() && order.remove() == 0))
-    pending_groups_.erase(fold(order.who().group()));
-  if (created_group_name(order).empty()) return true;
-  return pending_groups_.emplace(fold(created_group_name(order)), spot_of(order.create())).second;
+    new_groups_.erase(fold(order.who().group()));
+  const std::string name = fold(created_group_name(order));
+  if (name.empty()) return;
+  remove_settled();
+  new_groups_[name] = {spot_of(order.create()), tick + max_pending_ticks};
 }
 
-void CommandValidator::add_pending(const proto::Change& change) {
-  pending_changes_[{change.kind(), fold(unquoted(change.name()))}] = {!change.lifts(),
-                                                                      service_.tick()};
+void CommandValidator::add_pending(const proto::Change& change, Tick tick) {
+  remove_settled();
+  pending_changes_[{change.kind(), fold(unquoted(change.name()))}] = {!change.lifts(), tick};
 }
 
-std::optional<proto::Point> CommandValidator::pending_start_of(const std::string& group) const {
-  const auto found = pending_groups_.find(fold(group));
-  if (found == pending_groups_.end() ||
-      (!found->second.has_point() && found->second.place().empty()))
+// A settled entry only saves a question to CROWD or CITY, so a few are worth keeping.
+void CommandValidator::remove_settled() {
+  constexpr std::size_t slack = 256;
+  const auto size = [&] { return new_groups_.size() + pending_changes_.size(); };
+  if (size() < remove_settled_at_) return;
+  const Tick now = service_.tick();
+  std::erase_if(new_groups_, [&](const auto& entry) { return entry.second.pending_until <= now; });
+  std::erase_if(pending_changes_,
+                [&](const auto& entry) { return entry.second.tick + max_pending_ticks <= now; });
+  remove_settled_at_ = 2 * size() + slack;
+}
+
+const CommandValidator::NewGroup* CommandValidator::pending_group(const std::string& name) const {
+  const auto found = new_groups_.find(fold(name));
+  const bool is_pending =
+      found != new_groups_.end() && service_.tick() < found->second.pending_until;
+  return is_pending ? &found->second : nullptr;
+}
+
+std::optional<proto::Point> CommandValidator::pending_start_of(const std::string& name) const {
+  const NewGroup* group = pending_group(name);
+  if (group == nullptr || (!group->start.has_point() && group->start.place().empty()))
     return std::nullopt;
-  return directory_.point_of(found->second);
+  return directory_.point_of(group->start);
 }
 
 void CommandValidator::submit(const proto::Message& command, const proto::Answer& answer,

@@ -72,10 +72,6 @@ void add_people_present(const proto::PeopleNews& news, bool is_a_point, proto::A
 
 }  // namespace
 
-std::string outcome_key_of(const proto::Who& who) {
-  return fold(who.has_group() ? who.group() : describe(who));
-}
-
 void QuestionHandler::answer(const Sentence& question, const Request& request) const {
   using Verb = Sentence::Verb;
   switch (question.verb) {
@@ -117,10 +113,10 @@ void QuestionHandler::find(const proto::Who& who, const Request& request,
     std::string subject =
         who.has_group() && !found.group().empty() ? "group " + found.group() : describe(who);
     subject.front() = static_cast<char>(std::toupper(subject.front()));
-    const auto outcome = order_outcomes_.find(outcome_key_of(who));
-    const std::string after = found.control() == "reacting"      ? " It is reacting to an event."
-                              : outcome == order_outcomes_.end() ? ""
-                                                                 : " " + outcome->second;
+    const std::string* outcome = order_outcomes_.find(who);
+    const std::string after = found.control() == "reacting" ? " It is reacting to an event."
+                              : outcome == nullptr          ? ""
+                                                            : " " + *outcome;
     proto::Locate spot;
     *spot.mutable_point() = found.position();
     request.ask<proto::Location>(spot, [=](const proto::Location& location) {
@@ -209,12 +205,13 @@ void QuestionHandler::describe_facts(const Noun& who, const Request& request) co
 // The engine tracks only the places that rules name, so this updates a copy of the fact base.
 void QuestionHandler::count(Noun noun, const Request& request) const {
   const auto known = std::make_shared<FactBase>(engine_.fact_base());
-  const std::size_t places_watched = engine_.is_awake() ? known->vocabulary.places().size() : 0;
+  const StringInterner& watched = engine_.fact_base().vocabulary.places();
   Resolver(known->vocabulary, engine_.rule_set().glossary, &directory_.names())
       .resolve_qualifiers(noun);
   for (const Claim& claim : noun.qualifiers) {
     for (const Trait& trait : claim.traits) {
-      if (trait.kind == Trait::Kind::coming_from && trait.key >= places_watched)
+      if (trait.kind == Trait::Kind::coming_from &&
+          !(engine_.is_awake() && watched.contains(trait.key)))
         throw InputError("who comes from a place is known only if some rule names it");
     }
   }

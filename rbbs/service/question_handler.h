@@ -1,14 +1,9 @@
 #pragma once
 
 #include "rbbs/service/command_validator.h"
+#include "rbbs/service/order_outcomes.h"
 
 namespace throng::rbbs {
-
-/// A sentence about the outcome of each group's last order, by folded name.
-using OrderOutcomes = std::map<std::string, std::string>;
-
-/// Returns the key in OrderOutcomes, which matches the name in CROWD's reports.
-std::string outcome_key_of(const proto::Who& who);
 
 /// Answers questions without changing any state.
 class QuestionHandler {

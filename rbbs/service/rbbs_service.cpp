@@ -1,14 +1,12 @@
 #include "rbbs/service/rbbs_service.h"
 
 #include "base/text.h"
-#include "rbbs/answers/answer_text.h"
 #include "rbbs/engine/rules/rule_lint.h"
 
 namespace throng::rbbs {
 namespace {
 
 constexpr Section place_count_section{"place count"};
-constexpr Section order_outcomes_section{"order outcomes"};
 
 /// After a restore, CITY may list places that are still in undelivered posts, so those are dropped.
 proto::PlaceList known_places(proto::PlaceList list, StateReader* saved) {
@@ -25,8 +23,8 @@ RbbsService::RbbsService(proto::Participant& participant, proto::PlaceList place
       directory_(known_places(std::move(places), participant.saved()), participant.run().origin()),
       engine_(participant.run(), directory_.names()) {
   if (participant.saved()) {
-    participant.saved()->read(order_outcomes_section, order_outcomes_);
-    engine_.restore(*participant.saved());
+    order_outcomes_.restore(*participant.saved());
+    engine_.restore(*participant.saved(), participant.tick());
   } else {
     for (const std::string& warning : lint_rules(engine_.rule_set().rules, engine_.rule_set())) {
       participant_.warn(warning);
@@ -44,23 +42,26 @@ RbbsService::RbbsService(proto::Participant& participant, proto::PlaceList place
     });
   });
   participant.receive<proto::GroupReport>([this](const proto::GroupReport& report) {
-    order_outcomes_[fold(report.group())] =
-        report.arrived() ? fmt::format("It has arrived at {}.", report.place())
-                         : fmt::format("Its last order failed: {}.", report.failure());
+    order_outcomes_.note(report);
     engine_.apply(report, participant_.tick());
   });
   participant.receive_from<proto::PeopleNews>(proto::crowd_service,
                                               [this](const auto& news) { engine_.apply(news); });
+  participant.receive_from<proto::Absent>(
+      proto::crowd_service, [this](const auto& absent) { order_outcomes_.remove(absent); });
   participant.receive_from<proto::ObjectNews>(proto::object_service,
                                               [this](const auto& news) { engine_.apply(news); });
   participant.receive_from<proto::PlaceList>(proto::city_service,
                                              [this](const auto& added) { directory_.add(added); });
   participant.on_save([this](StateWriter& state, proto::Snapshot&) {
     state.write(place_count_section, directory_.size());
-    state.write(order_outcomes_section, order_outcomes_);
+    order_outcomes_.save(state);
     engine_.save(state);
   });
-  participant.on_validate([this] { engine_.validate(); });
+  participant.on_validate([this] {
+    order_outcomes_.validate();
+    engine_.validate();
+  });
 }
 
 void RbbsService::serve(proto::EventLoop& loop, proto::Service& service) {
@@ -72,6 +73,9 @@ void RbbsService::serve(proto::EventLoop& loop, proto::Service& service) {
 void RbbsService::run_grant() {
   const proto::Grant& grant = *participant_.grant();
   const bool is_due = grant.first_tick() % proto::window_ticks == 0 || !grant.mail().empty();
+  if (grant.ticks() > 0) {
+    if (const auto question = order_outcomes_.take_question(participant_.tick())) send(*question);
+  }
   participant_.timed("mail", [&] { participant_.deliver_posts(); });
   participant_.timed("rules", [&] {
     if (grant.ticks() == 0) {
@@ -83,6 +87,7 @@ void RbbsService::run_grant() {
     for (const Outbox::Post& post : outbox.posts) {
       std::visit([this](const auto& message) { send(message); }, post);
     }
+    if (dispatcher_) dispatcher_->validator().remove_spent(std::move(outbox.spent_orders));
     for (auto& [type, who, what, why] : outbox.events) {
       if (type == "loop") participant_.warn(why);
       participant_.emit(std::move(type), std::move(who), std::move(what), std::move(why));
@@ -120,14 +125,7 @@ void RbbsService::send(const proto::Order& order) {
   participant_.post(order);
   if (dispatcher_ && (order.has_create() || order.has_split()))
     dispatcher_->validator().record(order);
-  if (order.who().has_group_id() || (!order.has_go() && !order.has_steer() && !order.has_release()))
-    return;
-  if (!order.go().chooses() && !order.go().goals().empty() && order.go().goals(0).has_at()) {
-    order_outcomes_[outcome_key_of(order.who())] =
-        fmt::format("It was sent to {}.", describe(order.go().goals(0).at()));
-  } else {
-    order_outcomes_.erase(outcome_key_of(order.who()));
-  }
+  order_outcomes_.note(order);
 }
 
 void run_rbbs_service(const proto::Address& controller) {

@@ -13,12 +13,15 @@ TEST(EngineState, ValidatorsFindABrokenState) {
   FactBase facts = world.engine->fact_base();
   EXPECT_EQ(facts.name_of(facts.find("g")), "G");
 
-  EngineState state = world.engine->state();
+  const auto any_rule = [](RuleId) { return true; };
+  auto state = from_bytes<EngineState>(to_bytes(world.engine->state()));
+  state.validate(facts, any_rule);
   state.timers.emplace(100, Subject::of(PersonId{1'000'000}));
-  EXPECT_THROW(state.validate(facts), AssertionFailure);
-  EXPECT_THROW(facts.validate(0), AssertionFailure) << "a fact's rule is unknown";
-  std::get<Table<PersonId, FactBase::Person>&>(FactBase::fields(facts))[{0}].group = {};
-  EXPECT_THROW(facts.validate(1000), AssertionFailure);
+  EXPECT_THROW(state.validate(facts, any_rule), AssertionFailure);
+  EXPECT_THROW(facts.validate([](RuleId) { return false; }), AssertionFailure)
+      << "a fact's rule is unknown";
+  std::get<RowTable<PersonId, FactBase::Person>&>(FactBase::fields(facts)).edit({0}).group = {};
+  EXPECT_THROW(facts.validate(any_rule), AssertionFailure);
 }
 
 TEST(EngineState, BuiltInWordsKeepTheNumbersThatCheckpointsHold) {

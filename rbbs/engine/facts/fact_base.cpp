@@ -20,22 +20,11 @@ bool needs_all_members(Predicate predicate) {
          (kind == Kind::doing && predicate.key() != word::walking);
 }
 
-std::uint32_t converse_of(std::uint32_t relation) {
-  const bool is_a_call = relation == word::caller || relation == word::callee;
-  return is_a_call ? word::caller + word::callee - relation : relation;
-}
-
-template <class Key = std::identity>
-bool is_ascending(const auto& list, Key key = {}) {
-  return std::ranges::adjacent_find(list, std::ranges::greater_equal(), key) == list.end();
-}
-
 }  // namespace
 
 void FactBase::apply(const News& news) {
   for (const News::Group& wire : news.groups()) {
-    if (!groups_.contains({wire.id()})) groups_.resize(wire.id() + 1);
-    Group& group = groups_[{wire.id()}];
+    Group& group = groups_.edit({wire.id()});
     if (!wire.crowd().empty()) group.crowd = vocabulary.name(wire.crowd());
     if (wire.name().empty()) continue;
     group.name = vocabulary.name(wire.name());
@@ -61,30 +50,32 @@ void FactBase::apply(const proto::ObjectNews& news) {
 void FactBase::apply(const News::Person& news, Tick tick) {
   const PersonId id{news.id()};
   const Subject subject = Subject::of(id);
-  if (!people_.contains(id)) people_.resize(id.value + 1);
-  const bool has_left = news.presence() == News::GONE;
-  if (!has_left && !people_[id].group) assign_sorts(id, news, tick);
-  const GroupId group = has_left ? GroupId() : GroupId{news.group()};
-  const bool is_present = !has_left && news.presence() != News::EXPECTED;
-  if (people_[id].group != group || people_[id].is_present != is_present) {
+  Person& person = people_.edit(id);
+  const GroupId group = news.presence() == News::GONE ? GroupId() : GroupId{news.group()};
+  if (group && !person.group) assign_sorts(id, news, tick);
+  const bool is_here = group && news.presence() != News::EXPECTED;
+  if (person.group != group || person.is_present != is_here) {
     mark_partners_changed(subject);
     move_to_group(id, group);
-    people_[id].is_present = is_present;
+    person.is_present = is_here;
     mark_changed(subject, presence);
     mark_partners_changed(subject);
   }
   set_proximity(id, news.has_stay() ? PlaceId{news.stay()} : PlaceId(),
                 news.has_beside() ? PersonId{news.beside()} : PersonId());
-  if (has_left) return facts_.edit(subject).clear();
+  if (!group) {
+    facts_.erase(subject);
+    return people_.erase(id);
+  }
   replace_observed(news, tick);
   apply_moods(news, tick);
 }
 
 void FactBase::move_to_group(PersonId id, GroupId to) {
-  const GroupId from = std::exchange(people_[id].group, to);
+  const GroupId from = std::exchange(people_.edit(id).group, to);
   if (from == to) return;
-  if (from) std::erase(groups_[from].members, id);
-  if (to) groups_[to].members.insert(std::ranges::lower_bound(groups_[to].members, id), id);
+  if (from) erase_sorted(groups_.edit(from).members, id, std::identity());
+  if (to) put_sorted(groups_.edit(to).members, id, std::identity());
   if (from) mark_changed(Subject::of(from), presence);
 }
 
@@ -144,10 +135,11 @@ void FactBase::replace_observed(const News::Person& news, Tick tick) {
 // Only changes are applied, or news that predates a rule's action would undo that action.
 void FactBase::apply_moods(const News::Person& news, Tick tick) {
   const PersonId id{news.id()};
-  const auto before = std::exchange(people_[id].moods, {});
+  auto& moods = people_.edit(id).moods;
+  const auto before = std::exchange(moods, {});
   for (const bool holds : {false, true}) {
     for (const std::string& mood : holds ? news.moods() : news.absent_moods()) {
-      const auto reported = people_[id].moods.emplace_back(vocabulary.word(mood), holds);
+      const auto reported = moods.emplace_back(vocabulary.word(mood), holds);
       if (std::ranges::count(before, reported) == 0)
         set_own(Subject::of(id), Predicate::of(Kind::mood, reported.first), holds, {{}, tick});
     }
@@ -155,10 +147,11 @@ void FactBase::apply_moods(const News::Person& news, Tick tick) {
 }
 
 void FactBase::set_proximity(PersonId id, PlaceId stay_place, PersonId beside) {
-  Person& person = people_[id];
+  Person& person = people_.edit(id);
   if (person.stay_place == stay_place && person.beside == beside) return;
   for (const PersonId affected : {id, person.beside, beside}) {
-    if (people_.contains(affected)) mark_changed(Subject::of(affected), Predicate::of(Kind::with));
+    if (contains(Subject::of(affected)))
+      mark_changed(Subject::of(affected), Predicate::of(Kind::with));
   }
   person.stay_place = stay_place;
   person.beside = beside;
@@ -209,7 +202,7 @@ void FactBase::set(Subject subject, RelationEdge edge, bool holds) {
       mark_changed(affected, Predicate::of(Kind::relation, relation));
     }
   };
-  if (subject == edge.other) return;
+  if (!subject || !edge.other || subject == edge.other) return;
   set_one_way(subject, edge.relation, edge.other);
   set_one_way(edge.other, converse_of(edge.relation), subject);
 }
@@ -228,14 +221,6 @@ void FactBase::mark_partners_changed(Subject subject) {
       mark_changed(partner, Predicate::of(Kind::relation, converse_of(edge.relation)));
     }
   });
-}
-
-void FactBase::mark_changed(Subject subject, Predicate predicate) {
-  if (predicate.kind() != Kind::sort || !sorts.contains(predicate.key()))
-    return changes_.push_back({subject, predicate});
-  for (const std::uint32_t sort : sorts.ancestry().at(predicate.key())) {
-    changes_.push_back({subject, Predicate::of(Kind::sort, sort)});
-  }
 }
 
 bool FactBase::has_own(Subject subject, Predicate predicate) const {
@@ -276,12 +261,17 @@ bool FactBase::satisfies(const std::vector<Claim>& claims, Subject subject) cons
 }
 
 bool FactBase::is_present(Subject subject) const {
-  const auto is_here = [&](PersonId id) { return people_.contains(id) && people_[id].is_present; };
+  const auto is_here = [&](PersonId id) { return people_[id].is_present; };
   switch (subject.kind) {
     case Subject::Kind::person: return is_here({subject.id});
     case Subject::Kind::group: return std::ranges::any_of(groups_[{subject.id}].members, is_here);
     default: return true;
   }
+}
+
+bool FactBase::has_left(Subject subject) const {
+  if (subject.kind == Subject::Kind::group) return groups_[{subject.id}].members.empty();
+  return subject.kind == Subject::Kind::person && !people_[{subject.id}].group;
 }
 
 bool FactBase::are_together(Subject one, Subject other) const {
@@ -332,7 +322,7 @@ Subject FactBase::find(const std::string& name) const {
     return group_named(*key);
   const double id =
       name.starts_with(prefix) ? parse_number(name.substr(prefix.size())).value_or(-1) : -1;
-  const bool is_known = id >= 0 && id < static_cast<double>(people_.size());
+  const bool is_known = id >= 0 && id < people_.id_count();
   return is_known ? Subject{Subject::Kind::person, static_cast<std::uint32_t>(id)} : Subject();
 }
 
@@ -348,8 +338,7 @@ std::string FactBase::name_of(Subject subject) const {
 std::vector<PersonId> FactBase::people_in(Subject subject) const {
   if (subject.kind == Subject::Kind::group) return groups_[{subject.id}].members;
   const PersonId id{subject.id};
-  if (subject.kind == Subject::Kind::person && people_.contains(id) && people_[id].group)
-    return {id};
+  if (subject.kind == Subject::Kind::person && people_[id].group) return {id};
   return {};
 }
 
@@ -362,40 +351,14 @@ std::vector<Subject> FactBase::overlapping(Subject subject) const {
   return all;
 }
 
-std::uint32_t FactBase::count_of(Subject::Kind kind) const {
-  const std::array<std::size_t, 4> counts{1, people_.size(), groups_.size(),
-                                          vocabulary.words().size()};
-  return static_cast<std::uint32_t>(counts.at(static_cast<std::size_t>(kind)));
-}
-
-void FactBase::validate(std::size_t rule_count) const {
-  vocabulary.validate();
-  for (const PersonId id : people_.ids()) {
-    const GroupId group = people_[id].group;
-    THRONG_ASSERT(!group || std::ranges::binary_search(groups_[group].members, id));
+bool FactBase::contains(Subject subject) const {
+  switch (subject.kind) {
+    case Subject::Kind::city: return subject.id == 0;
+    case Subject::Kind::person: return subject.id < people_.id_count();
+    case Subject::Kind::group: return groups_.contains({subject.id});
+    case Subject::Kind::thing: return vocabulary.words().contains(subject.id);
   }
-  for (const GroupId id : groups_.ids()) {
-    THRONG_ASSERT(is_ascending(groups_[id].members));
-    THRONG_ASSERT(!groups_[id].name || group_named_.contains(*groups_[id].name));
-    for (const PersonId member : groups_[id].members) {
-      THRONG_ASSERT(people_[member].group == id);
-    }
-  }
-  facts_.for_each([&](Subject subject, const std::vector<Fact>& facts) {
-    THRONG_ASSERT(contains(subject) && is_ascending(facts, &Fact::predicate));
-    for (const auto& [predicate, origin] : facts) {
-      const bool is_place = Trait{predicate.kind()}.is_place();
-      THRONG_ASSERT(predicate.key() < (is_place ? vocabulary.places() : vocabulary.words()).size());
-      THRONG_ASSERT(!origin.rule || origin.rule.value < rule_count);
-    }
-  });
-  for (const auto& [subject, edges] : edges_) {
-    THRONG_ASSERT(contains(subject) && is_ascending(edges));
-    for (const auto& [relation, other] : edges) {
-      const RelationEdge back{converse_of(relation), subject};
-      THRONG_ASSERT(edges_.contains(other) && std::ranges::binary_search(edges_.at(other), back));
-    }
-  }
+  return false;
 }
 
 }  // namespace throng::rbbs

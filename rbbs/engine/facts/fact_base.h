@@ -1,26 +1,18 @@
 #pragma once
 
-#include <algorithm>
 #include <span>
 
 #include "base/random.h"
 #include "proto/watching.pb.h"
-#include "rbbs/engine/facts/subject.h"
+#include "rbbs/engine/facts/sort_hierarchy.h"
+#include "rbbs/engine/facts/sorted_list.h"
 #include "rbbs/engine/facts/vocabulary.h"
 
 namespace throng::rbbs {
 
-/// Identifies a rule, even after it is reworded. A one-shot statement also gets an id.
-using RuleId = Id<struct RuleTag>;
-
 /// Returns whether a noun that counts or ranges over subjects means groups or people.
 inline Subject::Kind kind_of(const Noun& noun) {
   return noun.are_groups ? Subject::Kind::group : Subject::Kind::person;
-}
-
-void sort_and_deduplicate(auto& list) {
-  std::ranges::sort(list);
-  list.erase(std::unique(list.begin(), list.end()), list.end());
 }
 
 /// The rule that caused something, and when. `rule` is invalid for what CROWD has reported.
@@ -48,12 +40,18 @@ struct RelationEdge {
   THRONG_FIELDS(relation, other);
 };
 
+/// Returns the relation in the other direction, which is the same except for `caller` and `callee`.
+inline std::uint32_t converse_of(std::uint32_t relation) {
+  const bool is_a_call = relation == word::caller || relation == word::callee;
+  return is_a_call ? word::caller + word::callee - relation : relation;
+}
+
 /// The facts that rules have set, and the state that CROWD and SMART OBJECT have reported. Only
 /// people and things hold facts. A group has any member's facts, and is in a place if all are.
+/// Somebody who has left reads as a subject without a group, members or facts.
 class FactBase {
  public:
   struct Person {
-    /// Invalid once the person has left the simulation.
     GroupId group;
     bool is_present = false;
     PlaceId stay_place;
@@ -93,17 +91,34 @@ class FactBase {
   void apply(const proto::ObjectNews& news);
   /// For a group, this sets the predicate on every member.
   void set(Subject subject, Predicate predicate, bool holds, Origin origin);
-  /// Sets the relation in both directions. The converse of `caller` is `callee`.
+  /// Sets the relation in both directions.
   void set(Subject subject, RelationEdge edge, bool holds);
+  /// Removes what is known of who is in these places, or goes to or from them.
+  void forget_places(std::span<const std::uint32_t> sorted_places);
+  void forget_readings() { readings_.clear(); }
+  /// Frees whoever has left and is not in `used`, with their relations. Then adds to `used` what
+  /// the rest refers to, and frees the words and names that are not in it.
+  void collect_garbage(References& used);
+
   /// Returns what may have changed since the last call. A person's change also concerns their
-  /// group.
+  /// group, and a change of a sort also concerns its ancestors.
   std::vector<Change> take_changes() { return std::exchange(changes_, {}); }
   bool has_changes() const { return !changes_.empty(); }
+  /// Visits the predicate and, for a sort, each of its ancestors.
+  void for_each_implied(Predicate predicate, auto&& visit) const {
+    visit(predicate);
+    if (predicate.kind() != Trait::Kind::sort) return;
+    sorts.for_each_ancestor(predicate.key(), [&](std::uint32_t ancestor) {
+      visit(Predicate::of(Trait::Kind::sort, ancestor));
+    });
+  }
 
   /// The trait must not refer to a second subject.
   bool holds(Subject subject, const Trait& trait) const;
   bool holds(Subject subject, const Claim& claim) const;
   bool is_present(Subject subject) const;
+  /// Whether the subject is a person who has left the world, or a group without members.
+  bool has_left(Subject subject) const;
   /// Whether the subject is present and all the claims hold for it.
   bool satisfies(const std::vector<Claim>& claims, Subject subject) const;
   bool are_together(Subject one, Subject other) const;
@@ -116,9 +131,9 @@ class FactBase {
   const Reading& reading(std::uint32_t field) const;
 
   Seed seed() const { return seed_; }
-  const Table<PersonId, Person>& people() const { return people_; }
-  const Table<GroupId, Group>& groups() const { return groups_; }
-  /// Returns an unset subject if CROWD has not reported the group.
+  const RowTable<PersonId, Person>& people() const { return people_; }
+  const RowTable<GroupId, Group>& groups() const { return groups_; }
+  /// Returns an unset subject if CROWD has not reported the group, or it has been freed.
   Subject group_named(std::uint32_t name) const;
   /// Takes a name as CROWD reports it: a group's name, or `person 12`.
   Subject find(const std::string& name) const;
@@ -127,16 +142,18 @@ class FactBase {
   std::vector<PersonId> people_in(Subject subject) const;
   /// Returns the subject itself, followed by a person's group or a group's members.
   std::vector<Subject> overlapping(Subject subject) const;
-  bool contains(Subject subject) const { return subject.id < count_of(subject.kind); }
-  /// Visits every subject of that kind, in order of id.
+  /// Whether the subject can be referred to. That includes every person who has left.
+  bool contains(Subject subject) const;
+  /// Visits, in order of id, the people or the groups that have not been freed, or else the city.
   void for_each(Subject::Kind kind, auto&& visit) const {
-    for (std::uint32_t id = 0, count = count_of(kind); id < count; ++id) {
-      visit(Subject{kind, id});
-    }
+    const auto visit_row = [&](auto id, const auto&) { visit(Subject::of(id)); };
+    if (kind == Subject::Kind::person) people_.for_each(visit_row);
+    if (kind == Subject::Kind::group) groups_.for_each(visit_row);
+    if (kind == Subject::Kind::city) visit(Subject());
   }
 
-  /// Facts may name as their origin the rules with ids below `rule_count`.
-  void validate(std::size_t rule_count) const;
+  /// `is_known` says whether a fact may name a rule as its origin.
+  void validate(const std::function<bool(RuleId)>& is_known) const;
   THRONG_FIELDS(vocabulary, people_, groups_, group_named_, facts_, edges_, readings_);
 
   Vocabulary vocabulary;
@@ -151,17 +168,21 @@ class FactBase {
   void apply_moods(const proto::PeopleNews::Person& news, Tick tick);
   void set_proximity(PersonId id, PlaceId stay_place, PersonId beside);
   void set_own(Subject subject, Predicate predicate, bool holds, Origin origin);
-  void mark_changed(Subject subject, Predicate predicate);
+  void mark_changed(Subject subject, Predicate predicate) {
+    changes_.push_back({subject, predicate});
+  }
   /// A relation holds only while the partner is present, so presence affects the partners too.
   void mark_partners_changed(Subject subject);
   /// Visits the edges of all overlapping subjects, even those to partners who are absent.
   void for_each_edge(Subject subject, auto&& visit) const;
-  std::uint32_t count_of(Subject::Kind kind) const;
   bool has_own(Subject subject, Predicate predicate) const;
+  void free_departed(References& used);
+  void add_references(References& used) const;
+  void validate_membership() const;
 
   Seed seed_;
-  Table<PersonId, Person> people_;
-  Table<GroupId, Group> groups_;
+  RowTable<PersonId, Person> people_;
+  RowTable<GroupId, Group> groups_;
   std::map<std::uint32_t, GroupId> group_named_;
   SubjectTable<std::vector<Fact>> facts_;
   /// Each list is sorted.

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "base/id.h"
+#include "rbbs/engine/facts/row_table.h"
 
 namespace throng::rbbs {
 
@@ -24,33 +24,41 @@ struct Subject {
   THRONG_FIELDS(kind, id);
 };
 
-/// A table with a row for each subject. A row that was never edited reads as empty.
+/// A RowTable for subjects of all kinds.
 template <class Row>
 class SubjectTable {
  public:
-  const Row& operator[](Subject subject) const {
-    static const Row empty{};
-    const std::vector<Row>& rows = rows_[static_cast<std::size_t>(subject.kind)];
-    return subject.id < rows.size() ? rows[subject.id] : empty;
-  }
-  /// Invalidates references to other rows.
-  Row& edit(Subject subject) {
-    std::vector<Row>& rows = rows_[static_cast<std::size_t>(subject.kind)];
-    if (subject.id >= rows.size()) rows.resize(subject.id + 1);
-    return rows[subject.id];
+  const Row& operator[](Subject subject) const { return rows_[index_of(subject)][{subject.id}]; }
+  Row& edit(Subject subject) { return rows_[index_of(subject)].edit({subject.id}); }
+  void erase(Subject subject) { rows_[index_of(subject)].erase({subject.id}); }
+  void erase_if(auto&& is_unwanted) {
+    for (std::size_t kind = 0; kind < rows_.size(); ++kind) {
+      rows_[kind].erase_if(
+          [&](Key id, Row& row) { return is_unwanted(subject_at(kind, id), row); });
+    }
   }
   void for_each(auto&& visit) const {
     for (std::size_t kind = 0; kind < rows_.size(); ++kind) {
-      for (std::uint32_t id = 0; id < rows_[kind].size(); ++id) {
-        visit(Subject{static_cast<Subject::Kind>(kind), id}, rows_[kind][id]);
-      }
+      rows_[kind].for_each([&](Key id, const Row& row) { visit(subject_at(kind, id), row); });
     }
   }
 
+  void validate() const {
+    for (const RowTable<Key, Row>& table : rows_) {
+      table.validate();
+    }
+  }
   THRONG_FIELDS(rows_);
 
  private:
-  std::array<std::vector<Row>, 4> rows_;
+  using Key = Id<Subject>;
+
+  static std::size_t index_of(Subject subject) { return static_cast<std::size_t>(subject.kind); }
+  static Subject subject_at(std::size_t kind, Key id) {
+    return {static_cast<Subject::Kind>(kind), id.value};
+  }
+
+  std::array<RowTable<Key, Row>, 4> rows_;
 };
 
 }  // namespace throng::rbbs

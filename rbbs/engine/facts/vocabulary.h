@@ -3,29 +3,53 @@
 #include <map>
 
 #include "base/text.h"
+#include "rbbs/engine/facts/references.h"
 #include "rbbs/language/statement.h"
 #include "rbbs/language/words.h"
 
 namespace throng::rbbs {
 
-/// Interns words. They are numbered in order of first use, and never removed.
+/// Gives words numbers, until they are removed.
 class StringInterner {
  public:
-  /// If the word is new, `spelling` is kept as its form for display.
+  enum class Numbering : std::uint8_t {
+    /// The words are in order of first use, which decides ties and the order of lists.
+    rising,
+    /// A new word takes the lowest free number, because numbers are positions in a message.
+    dense,
+  };
+
+  explicit StringInterner(Numbering numbering) : numbering_(numbering) {}
+
+  /// If the word is new, `spelling` is kept as its form for display. Throws InputError if no number
+  /// is free.
   std::uint32_t intern(const std::string& word, std::string_view spelling);
+  /// Removes the words that `used` does not have under that kind, and returns their numbers.
+  std::vector<std::uint32_t> remove_unused(const References& used, Reference::Kind kind);
+
   std::optional<std::uint32_t> find(const std::string& word) const;
-  const std::string& spelling(std::uint32_t number) const { return spellings[number]; }
-  std::size_t size() const { return spellings.size(); }
-  /// Returns all words in the order of their numbers.
+  bool contains(std::uint32_t number) const { return spellings_.contains(number); }
+  const std::string& spelling(std::uint32_t number) const;
+  std::size_t size() const { return numbers_.size(); }
+  std::size_t count_unused(const References& used, Reference::Kind kind) const;
+  /// Returns each word at the position of its number, and "" for a free number.
   std::vector<std::string> words() const;
 
+  /// The spellings are stored apart from the words, in the order of their numbers.
+  std::vector<std::string> spellings() const;
+  void restore_spellings(std::vector<std::string> stored);
   void validate() const;
   THRONG_FIELDS(numbers_);
 
-  std::vector<std::string> spellings;
-
  private:
+  std::uint32_t number_limit() const;
+  std::uint32_t next_number();
+
+  Numbering numbering_;
   std::map<std::string, std::uint32_t> numbers_;
+  std::map<std::uint32_t, std::string> spellings_;
+  /// All numbers below this one are in use.
+  std::uint32_t first_candidate_ = 0;
 };
 
 /// Something that is true or false of a subject, such as `has bread` or `is in the park`.
@@ -95,7 +119,7 @@ enum : std::uint8_t {
 };
 }  // namespace word
 
-/// The interned words, names, places and object fields that rules and reports have used.
+/// The interned words, names, places and object fields that rules and reports use.
 class Vocabulary {
  public:
   Vocabulary();
@@ -113,41 +137,36 @@ class Vocabulary {
   /// Each entry is an object's name, a line feed, and a field's name.
   const StringInterner& object_fields() const { return fields_; }
 
-  void validate() const;
-  THRONG_FIELDS(words_, names_, places_, fields_);
-  /// The spellings, which are saved but not hashed, since they change no result.
-  static auto spellings(auto& self) {
-    return std::tie(self.words_.spellings, self.names_.spellings, self.places_.spellings,
-                    self.fields_.spellings);
+  /// Keeps the built-in words too.
+  void remove_unused_words_and_names(References& used);
+  /// Returns the numbers of the places that were removed.
+  std::vector<std::uint32_t> remove_unused_places(const References& used) {
+    return places_.remove_unused(used, Reference::Kind::place);
+  }
+  void remove_unused_fields(const References& used) {
+    fields_.remove_unused(used, Reference::Kind::field);
+  }
+  std::size_t size() const {
+    return words_.size() + names_.size() + places_.size() + fields_.size();
   }
 
- private:
-  StringInterner words_;
-  StringInterner names_;
-  StringInterner places_;
-  StringInterner fields_;
-};
-
-/// The hierarchy of sorts, as built by `a SORT is a kind of SORT`.
-class SortHierarchy {
- public:
-  /// Starts with person, adult, man, woman, child and senior.
-  SortHierarchy();
-
-  /// Adds a sort that derives only from person.
-  void add(std::uint32_t sort);
-  /// Makes `sort` a kind of `kind`. Returns false if that would create a cycle.
-  bool derive(std::uint32_t sort, std::uint32_t kind);
-
-  bool contains(std::uint32_t sort) const { return ancestry_.contains(sort); }
-  bool is_a(std::uint32_t sort, std::uint32_t kind) const;
-  /// Maps each sort to a list of itself and all its ancestors.
-  const std::map<std::uint32_t, std::vector<std::uint32_t>>& ancestry() const { return ancestry_; }
-
-  bool operator==(const SortHierarchy&) const = default;
+  /// The spellings are saved but not hashed, since they change no result.
+  using Spellings = std::array<std::vector<std::string>, 4>;
+  Spellings spellings() const;
+  void restore_spellings(Spellings stored);
+  void validate() const;
+  THRONG_FIELDS(words_, names_, places_, fields_);
 
  private:
-  std::map<std::uint32_t, std::vector<std::uint32_t>> ancestry_;
+  StringInterner words_{StringInterner::Numbering::rising};
+  StringInterner names_{StringInterner::Numbering::rising};
+  StringInterner places_{StringInterner::Numbering::dense};
+  StringInterner fields_{StringInterner::Numbering::dense};
 };
+
+/// A stored text that goes into a message must be UTF-8, or the receiver could not parse it.
+inline bool is_valid_text(std::string_view text) {
+  return valid_utf8_length(text) == text.size();
+}
 
 }  // namespace throng::rbbs

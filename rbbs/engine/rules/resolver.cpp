@@ -1,6 +1,5 @@
 #include "rbbs/engine/rules/resolver.h"
 
-#include <functional>
 #include <ranges>
 
 #include "base/error.h"
@@ -57,9 +56,12 @@ void require_one_movement_each(const Rule& rule) {
   }
 }
 
-std::string hint_for(const std::string& typed, const auto& known, const Vocabulary& vocabulary) {
-  const auto spelling = std::bind_front(&StringInterner::spelling, &vocabulary.words());
-  return did_you_mean(typed, known | std::views::transform(spelling));
+std::string hint_for(const std::string& typed, auto&& known, const Vocabulary& vocabulary) {
+  NearMatch match(typed);
+  for (const std::uint32_t number : known) {
+    match.consider(vocabulary.words().spelling(number));
+  }
+  return match.hint();
 }
 
 void update_antecedent(const Noun& noun, Rule& rule) {
@@ -99,6 +101,7 @@ Rule Resolver::resolve(const Statement& statement, const Rule* parent) {
   require_one_movement_each(rule);
   if (rule.is_triggered_by_change() && rule.tests.empty() && rule.scope == Subject::Kind::city)
     rule.schedule = Schedule();
+  rule.references = std::exchange(references_, {});
   return rule;
 }
 
@@ -125,10 +128,10 @@ void Resolver::find_subject(Rule& rule) {
                                               : "people");
   rule.scope = kind_of(*first);
   rule.qualifiers = first->qualifiers;
-  rule.subject_aliases.push_back(first->are_groups ? word::group : word::person);
+  rule.subject_aliases.insert(first->are_groups ? word::group : word::person);
   for (const Claim& claim : rule.qualifiers) {
     if (claim.traits.front().kind == TraitKind::sort && !claim.is_negated)
-      rule.subject_aliases.push_back(claim.traits.front().key);
+      rule.subject_aliases.insert(claim.traits.front().key);
   }
 }
 
@@ -142,7 +145,8 @@ void Resolver::resolve(Noun& noun, Rule& rule) {
   resolve_qualifiers(noun);
   switch (noun.kind) {
     case NounKind::group:
-    case NounKind::crowd: noun.key = vocabulary_.name(noun.name); return;
+    case NounKind::crowd: noun.key = use_name(noun.name); return;
+    case NounKind::person: use(Reference::Kind::person, noun.key); return;
     case NounKind::thing: return resolve_definite(noun, rule);
     case NounKind::partner: return resolve_partner(noun, rule);
     case NounKind::it:
@@ -158,8 +162,8 @@ void Resolver::resolve(Noun& noun, Rule& rule) {
 }
 
 void Resolver::resolve_definite(Noun& noun, Rule& rule) {
-  noun.key = vocabulary_.word(noun.name);
-  if (std::ranges::count(rule.subject_aliases, noun.key) > 0 ||
+  noun.key = use_word(noun.name);
+  if (rule.subject_aliases.contains(noun.key) ||
       (noun.key == word::group && rule.antecedent.kind == NounKind::group)) {
     noun = {NounKind::it};
     resolve(noun, rule);
@@ -179,7 +183,7 @@ void Resolver::resolve_definite(Noun& noun, Rule& rule) {
 }
 
 void Resolver::resolve_partner(Noun& noun, Rule& rule) {
-  noun.key = vocabulary_.word(noun.name);
+  noun.key = use_word(noun.name);
   if (rule.scope == Subject::Kind::city && rule.antecedent.kind != NounKind::group &&
       rule.antecedent.kind != NounKind::person)
     throw InputError("it does not say whose {} is meant; name a group or a person first",
@@ -188,14 +192,17 @@ void Resolver::resolve_partner(Noun& noun, Rule& rule) {
   if (!rule.relation) rule.relation = noun.key;
   if (glossary_.relations.contains(noun.key)) return;
   // An unknown word may be a relation that is set later, but a near match is taken for a typo.
-  if (const std::string hint = hint_for(noun.name, glossary_.relations, vocabulary_); !hint.empty())
-    throw InputError("there is no relation \"{}\"{}", noun.name, hint);
+  // Every rule may get here, so each compares with a bounded number of relations.
+  constexpr int max_compared = 100;
+  const std::string hint =
+      hint_for(noun.name, glossary_.relations | std::views::take(max_compared), vocabulary_);
+  if (!hint.empty()) throw InputError("there is no relation \"{}\"{}", noun.name, hint);
 }
 
 std::uint32_t Resolver::require_sort(const std::string& name) {
-  const std::uint32_t key = vocabulary_.word(name);
+  const std::uint32_t key = use_word(name);
   if (glossary_.sorts.contains(key)) return key;
-  std::string hint = hint_for(name, glossary_.sorts.ancestry() | std::views::keys, vocabulary_);
+  std::string hint = hint_for(name, glossary_.sorts.all(), vocabulary_);
   if (hint.empty()) hint = fmt::format("; first say \"a {} is a kind of person\"", stem_of(name));
   throw InputError("there is no sort \"{}\"{}", name, hint);
 }
@@ -207,16 +214,16 @@ void Resolver::resolve(Claim& claim, bool is_about_thing) {
       throw InputError("only people can be somewhere or do something");
     if (trait.is_place()) {
       check_place(trait.word);
-      trait.key = vocabulary_.place(trait.word);
+      trait.key = use(Reference::Kind::place, vocabulary_.place(trait.word));
     } else if (trait.kind == TraitKind::in_group || trait.kind == TraitKind::in_crowd) {
-      trait.key = vocabulary_.name(trait.word);
+      trait.key = use_name(trait.word);
     } else if (trait.kind == TraitKind::sort) {
       trait.key = require_sort(trait.word);
     } else if (trait.kind == TraitKind::state && fold(trait.word) == "off") {
       trait = {TraitKind::state, "on", word::on};
       claim.is_negated = !claim.is_negated;
     } else if (trait.kind != TraitKind::with) {
-      trait.key = vocabulary_.word(trait.word);
+      trait.key = use_word(trait.word);
     }
     if (is_about_thing) continue;
     if (trait.kind == TraitKind::state && glossary_.sorts.contains(trait.key))
@@ -227,7 +234,8 @@ void Resolver::resolve(Claim& claim, bool is_about_thing) {
 }
 
 void Resolver::resolve(Test& test, Rule& rule) {
-  if (test.kind == Test::Kind::object) test.key = vocabulary_.field(test.name, test.field);
+  if (test.kind == Test::Kind::object)
+    test.key = use(Reference::Kind::field, vocabulary_.field(test.name, test.field));
   if (test.who.kind == NounKind::it && is_about_the_weather(test.claim))
     test.who = {NounKind::thing, "weather"};
   resolve(test.who, rule);

@@ -27,6 +27,18 @@ class Resolver {
   std::uint32_t require_sort(const std::string& name);
 
  private:
+  /// These intern what was typed, and note it for the rule's `references`.
+  std::uint32_t use_word(std::string_view typed) {
+    return use(Reference::Kind::word, vocabulary_.word(typed));
+  }
+  std::uint32_t use_name(std::string_view typed) {
+    return use(Reference::Kind::name, vocabulary_.name(typed));
+  }
+  std::uint32_t use(Reference::Kind kind, std::uint32_t number) {
+    references_.push_back({kind, number});
+    return number;
+  }
+
   void find_subject(Rule& rule);
   void resolve(Noun& noun, Rule& rule);
   void resolve_definite(Noun& noun, Rule& rule);
@@ -40,6 +52,7 @@ class Resolver {
   Vocabulary& vocabulary_;
   const Glossary& glossary_;
   const PlaceNames* places_;
+  std::vector<Reference> references_;
 };
 
 }  // namespace throng::rbbs

@@ -1,8 +1,33 @@
 #pragma once
 
+#include <memory>
+
 #include "rbbs/engine/facts/fact_base.h"
 
 namespace throng::rbbs {
+
+/// A set of words. A copy shares its original's memory, so a deep tree of rules takes little.
+class SharedWordSet {
+ public:
+  bool contains(std::uint32_t word) const {
+    const Node* node = newest_.get();
+    while (node != nullptr && node->word != word) {
+      node = node->older.get();
+    }
+    return node != nullptr;
+  }
+  void insert(std::uint32_t word) {
+    if (!contains(word)) newest_ = std::make_shared<const Node>(Node{word, newest_});
+  }
+
+ private:
+  struct Node {
+    std::uint32_t word = 0;
+    std::shared_ptr<const Node> older;
+  };
+
+  std::shared_ptr<const Node> newest_;
+};
 
 /// A statement whose words have been interned and whose pronouns have been resolved.
 struct Rule : Statement {
@@ -23,13 +48,17 @@ struct Rule : Statement {
   /// The relation through which the rule binds a partner.
   std::optional<std::uint32_t> relation;
   /// The words that mean the subject after `the`, as in `the shopper`.
-  std::vector<std::uint32_t> subject_aliases;
+  SharedWordSet subject_aliases;
+  /// Every word, name, place, field and person that the rule's own text needs.
+  std::vector<Reference> references;
 
   std::optional<Index> parent_index;
   Index root = 0;
   std::vector<Index> children;
-  /// The rules of higher priority that share this rule's condition or duty, and can outrank it.
-  std::vector<Index> higher_rivals;
+  /// The numbers of the sets of rivals that the rule is in. The rules of a set share a condition or
+  /// a duty, and each can outrank the later ones.
+  std::vector<std::uint32_t> rival_sets;
+  bool has_higher_rival = false;
 
   const std::string& label() const { return name.empty() ? text : name; }
   std::string title() const { return '"' + label() + '"'; }
@@ -40,9 +69,18 @@ struct Rule : Statement {
     return name.empty() && tests.empty() && scope == Subject::Kind::city && !parent_index;
   }
   bool has_movement() const { return std::ranges::any_of(actions, &RuleAction::is_movement); }
+  void add_references(References& used) const {
+    used.add(id);
+    for (const Reference reference : references) {
+      used.add(reference);
+    }
+  }
   bool is_city_wide(const Test& test) const {
     if (test.kind == Test::Kind::time_since) return !parent_index;
     return !test.who.is_bound() && !test.other.is_bound();
+  }
+  bool is_in_signature(const Test& test) const {
+    return is_city_wide(test) || scope == Subject::Kind::city;
   }
 };
 

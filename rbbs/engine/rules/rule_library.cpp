@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "base/check.h"
 #include "base/text.h"
 #include "proto/limits.h"
 
@@ -66,6 +67,8 @@ RuleLibrary::RuleLibrary(const proto::RunSpec& run) : layers_{parse_layer(run.st
 
 RuleLibrary::Entry RuleLibrary::make_entry(const Statement& statement,
                                            const std::string& key_if_unnamed) {
+  if (!statement.name.empty() && fold(statement.name).empty())
+    throw InputError("{}a rule's name cannot be blank", source_prefix(statement.source));
   // A folded name cannot equal the key of an unnamed statement, which contains a line feed.
   return {std::make_shared<const Statement>(statement),
           statement.name.empty() ? key_if_unnamed : fold(statement.name), fold(statement.parent)};
@@ -97,6 +100,18 @@ void RuleLibrary::load(const proto::RuleFile& file) {
   if (position == layers_.end() - 1) position = layers_.emplace(position);
   *position = std::move(layer);
   check(position->entries);
+  remove_stale_keys();
+}
+
+// A rule that has been deleted from its file need no longer be remembered as forgotten.
+void RuleLibrary::remove_stale_keys() {
+  std::set<std::string> kept;
+  for (const Layer& layer : layers_) {
+    for (const Entry& item : layer.entries) {
+      if (forgotten_.contains(item.key)) kept.insert(item.key);
+    }
+  }
+  forgotten_ = std::move(kept);
 }
 
 void RuleLibrary::load(const Statement& statement) {
@@ -113,7 +128,28 @@ void RuleLibrary::load(const Statement& statement) {
   check({&*position, 1});
 }
 
+void RuleLibrary::remove_typed(std::multiset<std::string> texts) {
+  std::erase_if(layers_.back().entries, [&](const Entry& item) {
+    return item.statement->name.empty() && item.parent.empty() &&
+           !texts.extract(item.statement->text).empty();
+  });
+}
+
+// Also removes the typed rules that this leaves without a parent.
 void RuleLibrary::forget(const std::string& name) {
+  std::set<std::string> orphaned;
+  for (const Entry& entry : in_force()) {
+    if (entry.layer == 0) orphaned.insert(entry.key);
+  }
+  disable(name);
+  for (const Entry& entry : in_force()) {
+    orphaned.erase(entry.key);
+  }
+  std::erase_if(layers_.back().entries,
+                [&](const Entry& item) { return orphaned.contains(item.key); });
+}
+
+void RuleLibrary::disable(const std::string& name) {
   const std::string key = fold(name);
   // An unnamed rule is identified by its text, with or without the full stop.
   const auto matches_name = [&](const Entry& entry) {
@@ -132,7 +168,7 @@ void RuleLibrary::forget(const std::string& name) {
 
 void RuleLibrary::check(std::span<const Entry> new_entries) const {
   const std::vector<Entry> entries = in_force();
-  if (entries.size() > proto::max_rules)
+  if (std::max(entries.size(), layers_.back().entries.size()) > proto::max_rules)
     throw InputError("a run can have at most {} rules", proto::max_rules);
   std::set<std::string> known = forgotten_;
   std::vector<std::string_view> names;
@@ -195,6 +231,7 @@ void RuleLibrary::restore(StateReader& state) {
   const auto stored = state.read<StoredLibrary>(library_section);
   layers_.resize(1);
   for (const auto& [path, text] : stored.files) {
+    THRONG_ASSERT(valid_utf8_length(path) == path.size() && valid_utf8_length(text) == text.size());
     proto::RuleFile file;
     file.set_path(path);
     file.set_text(text);
@@ -202,9 +239,12 @@ void RuleLibrary::restore(StateReader& state) {
   }
   Layer& typed = layers_.emplace_back();
   for (const auto& [text, key, parent] : stored.typed) {
+    // An empty key stands for no parent, so a rule that had it would be its own child.
+    THRONG_ASSERT(!key.empty() && valid_utf8_length(text) == text.size());
     typed.entries.emplace_back(make_entry(parse_sentence(text).statement, key)).parent = parent;
   }
   state.read(library_changes_section, *this);
+  check({});
 }
 
 }  // namespace throng::rbbs

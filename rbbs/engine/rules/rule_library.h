@@ -34,6 +34,8 @@ class RuleLibrary {
   void load(const proto::RuleFile& file);
   /// Applies a typed rule, sort or `forget`. A rule replaces any typed rule of the same name.
   void load(const Statement& statement);
+  /// Removes, for each text, the oldest typed rule with that text and with no name or parent.
+  void remove_typed(std::multiset<std::string> texts);
   /// Returns a copy with the file loaded or the statement applied, so an error changes nothing.
   RuleLibrary with(const auto& change) const {
     RuleLibrary changed = *this;
@@ -62,6 +64,8 @@ class RuleLibrary {
   static Layer parse_layer(const proto::RuleFile& file);
   static Entry make_entry(const Statement& statement, const std::string& key_if_unnamed);
   void forget(const std::string& name);
+  void disable(const std::string& name);
+  void remove_stale_keys();
   void check(std::span<const Entry> new_entries) const;
 
   /// The bottom layer comes first.

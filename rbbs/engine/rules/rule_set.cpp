@@ -1,6 +1,7 @@
 #include "rbbs/engine/rules/rule_set.h"
 
 #include "base/text.h"
+#include "rbbs/engine/rules/rivalry.h"
 
 namespace throng::rbbs {
 namespace {
@@ -13,46 +14,26 @@ void with_source_in_errors(const RuleLibrary::Entry& entry, auto&& read) {
   }
 }
 
-void add_predicates(std::span<const Claim> claims, std::set<Predicate>& predicates) {
-  for (const Claim& claim : claims) {
+void for_each_relation(const Statement& statement, auto&& visit) {
+  const auto visit_claim = [&](const Claim& claim) {
     for (const Trait& trait : claim.traits) {
-      predicates.insert(Predicate::of(trait));
+      if (trait.kind == Trait::Kind::relation) visit(trait);
     }
-  }
-}
-
-/// Collects the duties that a condition requires its subject to have.
-void add_duties(const Rule& rule, const Condition& condition, std::vector<std::uint32_t>& duties) {
-  if (condition.kind == Condition::Kind::negation) return;
-  for (const Condition& part : condition.parts) {
-    add_duties(rule, part, duties);
-  }
-  if (condition.kind != Condition::Kind::test) return;
-  const Test& test = rule.tests[condition.test];
-  if (test.kind == Test::Kind::claim && test.who.kind != Noun::Kind::partner &&
-      !test.claim.is_negated && test.claim.traits.front().kind == Trait::Kind::duty)
-    duties.push_back(test.claim.traits.front().key);
-}
-
-std::vector<std::uint32_t> duties_of(const Rule& rule) {
-  std::vector<std::uint32_t> duties;
-  add_duties(rule, rule.condition, duties);
-  for (const Claim& claim : rule.qualifiers) {
-    if (!claim.is_negated && claim.traits.front().kind == Trait::Kind::duty)
-      duties.push_back(claim.traits.front().key);
-  }
-  return duties;
-}
-
-bool have_the_same_condition(const Rule& one, const Rule& other) {
-  const auto are_alike = [](const Test& a, const Test& b) {
-    return a.kind == b.kind && a.key == b.key && a.who == b.who && a.claim == b.claim &&
-           a.other == b.other && a.comparison == b.comparison && a.from == b.from &&
-           a.until == b.until && a.value.SerializeAsString() == b.value.SerializeAsString();
   };
-  return !one.tests.empty() && one.scope == other.scope && one.condition == other.condition &&
-         one.qualifiers == other.qualifiers &&
-         std::ranges::equal(one.tests, other.tests, are_alike);
+  std::ranges::for_each(statement.tests, visit_claim, &Test::claim);
+  std::ranges::for_each(statement.actions, visit_claim, &RuleAction::claim);
+}
+
+void add_events(const Rule& rule, std::set<std::string>& names) {
+  for (const Test& test : rule.tests) {
+    if (test.who.kind == Noun::Kind::thing && test.claim.traits.front().key == word::on)
+      names.insert(fold(test.who.name));
+  }
+}
+
+bool is_timed_order(const Rule& rule) {
+  return rule.source.empty() && rule.name.empty() && !rule.parent_index && rule.children.empty() &&
+         rule.schedule && rule.schedule->every == 0;
 }
 
 }  // namespace
@@ -60,39 +41,46 @@ bool have_the_same_condition(const Rule& one, const Rule& other) {
 RuleSet::RuleSet(const RuleLibrary& library, Vocabulary& vocabulary, const PlaceNames* places) {
   const std::vector<RuleLibrary::Entry> entries = library.in_force();
   read_glossary(entries, vocabulary);
-  for (const auto& [sort, ancestors] : glossary.sorts.ancestry()) {
+  for (const std::uint32_t sort : glossary.sorts.all()) {
     sort_names.push_back(vocabulary.words().spelling(sort));
   }
   read_rules(entries, vocabulary, places);
   for (Rule::Index each = 0; each < rules.size(); ++each) {
-    index_rule(each);
+    dependencies.add(rules[each], each);
   }
-  find_rivals();
+  find_rivals(rules);
+  find_timed_orders(entries, vocabulary);
 }
 
 void RuleSet::read_glossary(std::span<const RuleLibrary::Entry> entries, Vocabulary& vocabulary) {
-  const auto add_relations = [&](const Claim& claim) {
-    for (const Trait& trait : claim.traits) {
-      if (trait.kind == Trait::Kind::relation)
-        glossary.relations.insert(vocabulary.word(trait.word));
+  std::vector<const RuleLibrary::Entry*> definitions;
+  std::vector<SortHierarchy::Derivation> derivations;
+  for (const RuleLibrary::Entry& entry : entries) {
+    if (!entry.statement->sort.empty()) {
+      definitions.push_back(&entry);
+      derivations.push_back({vocabulary.word(entry.statement->sort), word::person});
     }
-  };
-  for (const RuleLibrary::Entry& entry : entries) {
-    const Statement& statement = *entry.statement;
-    if (!statement.sort.empty()) glossary.sorts.add(vocabulary.word(statement.sort));
-    std::ranges::for_each(statement.tests, add_relations, &Test::claim);
-    std::ranges::for_each(statement.actions, add_relations, &RuleAction::claim);
-  }
-  for (const RuleLibrary::Entry& entry : entries) {
-    const Statement& statement = *entry.statement;
-    if (statement.sort.empty()) continue;
-    with_source_in_errors(entry, [&] {
-      const std::uint32_t kind =
-          Resolver(vocabulary, glossary, nullptr).require_sort(statement.base_sort);
-      if (!glossary.sorts.derive(vocabulary.word(statement.sort), kind))
-        throw InputError("that would make {} a kind of itself", statement.sort);
+    for_each_relation(*entry.statement, [&](const Trait& relation) {
+      glossary.relations.insert(vocabulary.word(relation.word));
     });
   }
+  const auto set_sorts = [&] {
+    if (const auto cycle = SortHierarchy::first_cycle(derivations)) {
+      const Statement& statement = *definitions[*cycle]->statement;
+      throw InputError("{}that would make {} a kind of itself", source_prefix(statement.source),
+                       statement.sort);
+    }
+    glossary.sorts = SortHierarchy(derivations);
+  };
+  // A sort may be defined after the sorts that derive from it, so all begin as kinds of person.
+  set_sorts();
+  for (std::size_t index = 0; index < definitions.size(); ++index) {
+    with_source_in_errors(*definitions[index], [&] {
+      derivations[index].kind = Resolver(vocabulary, glossary, nullptr)
+                                    .require_sort(definitions[index]->statement->base_sort);
+    });
+  }
+  set_sorts();
 }
 
 void RuleSet::read_rules(std::span<const RuleLibrary::Entry> entries, Vocabulary& vocabulary,
@@ -127,114 +115,59 @@ void RuleSet::read_rules(std::span<const RuleLibrary::Entry> entries, Vocabulary
       parents.emplace_back(each);
     }
   }
+  if (parents.size() != rules.size() + 1) throw InputError("a rule comes under one that is none");
 }
 
-std::uint32_t RuleSet::tally_index_for(const Test& test) {
-  TallySpec spec{{Noun::Kind::all, "", 0, test.who.are_groups, test.who.qualifiers}, test.claim};
-  if (test.who.kind == Noun::Kind::crowd)
-    spec.who.qualifiers.push_back({{{Trait::Kind::in_crowd, "", test.who.key}}});
-  const auto number =
-      static_cast<std::uint32_t>(std::ranges::find(tally_specs, spec) - tally_specs.begin());
-  if (number < tally_specs.size()) return number;
-  std::set<Predicate> predicates{presence};
-  add_predicates(spec.who.qualifiers, predicates);
-  add_predicates({&spec.claim, 1}, predicates);
-  for (const Predicate predicate : predicates) {
-    dependents_[predicate.code].tallies.push_back(number);
-  }
-  tally_specs.push_back(std::move(spec));
-  return number;
-}
-
-void RuleSet::index_rule(Rule::Index index) {
-  Rule& rule = rules[index];
-  std::set<Predicate> own{presence};
-  std::set<Predicate> partners;
-  add_predicates(rule.qualifiers, own);
-  for (Test& test : rule.tests) {
-    if (test.who.is_collective()) test.key = tally_index_for(test);
-    if (rule.is_city_wide(test)) continue;
-    add_predicates({&test.claim, 1}, own);
-    for (const Noun* noun : {&test.who, &test.other}) {
-      const bool is_partner = noun->kind == Noun::Kind::partner;
-      if (is_partner) own.insert(Predicate::of(Trait::Kind::relation, noun->key));
-      tests_own_group = tests_own_group || (is_partner && noun->key == word::group);
-      if (!is_partner && noun->kind != Noun::Kind::one) continue;
-      partners.insert(presence);
-      add_predicates({&test.claim, 1}, partners);
-      add_predicates(noun->qualifiers, partners);
+void RuleSet::find_timed_orders(std::span<const RuleLibrary::Entry> entries,
+                                Vocabulary& vocabulary) {
+  if (std::ranges::none_of(rules, is_timed_order)) return;
+  // Any rule can introduce a relation or an event, and one rule that does so must stay in force.
+  std::set<std::uint32_t> relations = Glossary().relations;
+  std::set<std::string> event_names;
+  for (const bool are_timed : {false, true}) {
+    Rule::Index index = 0;
+    for (const RuleLibrary::Entry& entry : entries) {
+      if (entry.statement->actions.empty()) continue;
+      if (is_timed_order(rules[index]) == are_timed) {
+        const std::size_t known = relations.size() + event_names.size();
+        for_each_relation(*entry.statement, [&](const Trait& relation) {
+          relations.insert(vocabulary.word(relation.word));
+        });
+        add_events(rules[index], event_names);
+        if (are_timed && relations.size() + event_names.size() == known)
+          timed_orders.push_back(index);
+      }
+      ++index;
     }
-    if (!test.claim.traits.empty() && test.claim.traits.front().kind == Trait::Kind::relation)
-      partners.insert(presence);
-  }
-  for (const Predicate predicate : partners) {
-    Dependents& dependents = dependents_[predicate.code];
-    if (rule.parent_index) dependents.has_partner_child_rules = true;
-    if (rule.is_triggered_by_change()) dependents.partner_rules.push_back(index);
-  }
-  if (!rule.is_triggered_by_change() || rule.scope == Subject::Kind::city) return;
-  for (const Predicate predicate : own) {
-    Dependents& dependents = dependents_[predicate.code];
-    (rule.scope == Subject::Kind::person ? dependents.person_rules : dependents.group_rules)
-        .push_back(index);
-  }
-}
-
-void RuleSet::find_rivals() {
-  // Rivals must share a duty, or have the same number of tests and the same first test.
-  std::map<std::uint32_t, std::vector<Rule::Index>> by_duty;
-  std::map<std::tuple<std::size_t, std::uint32_t, Predicate>, std::vector<Rule::Index>> by_test;
-  for (Rule::Index each = 0; each < rules.size(); ++each) {
-    Rule& rule = rules[each];
-    if (!rule.is_triggered_by_change()) continue;
-    std::set<Rule::Index> alike;
-    for (const std::uint32_t duty : duties_of(rule)) {
-      alike.insert(by_duty[duty].begin(), by_duty[duty].end());
-      by_duty[duty].push_back(each);
-    }
-    if (!rule.tests.empty()) {
-      const Test& first = rule.tests.front();
-      const auto trait =
-          first.claim.traits.empty() ? Predicate() : Predicate::of(first.claim.traits[0]);
-      std::vector<Rule::Index>& similar = by_test[{rule.tests.size(), first.who.key, trait}];
-      std::ranges::copy_if(similar, std::inserter(alike, alike.end()), [&](Rule::Index other) {
-        return have_the_same_condition(rule, rules[other]);
-      });
-      similar.push_back(each);
-    }
-    std::ranges::copy_if(alike, std::back_inserter(rule.higher_rivals), [&](Rule::Index index) {
-      const Rule& other = rules[index];
-      return index != each &&
-             ((rule.is_start && other.is_start) || (rule.has_movement() && other.has_movement()));
-    });
   }
 }
 
 void RuleSet::assign_ids(const std::map<std::string, RuleId>& ids) {
   for (Rule::Index index = 0; index < rules.size(); ++index) {
+    THRONG_ASSERT(ids.contains(rules[index].key));
     rules[index].id = ids.at(rules[index].key);
-    index_of_[rules[index].id] = index;
+    index_of_[rules[index].id.value] = index;
   }
 }
 
 const Rule* RuleSet::find(RuleId id) const {
-  const auto found = index_of_.find(id);
+  const auto found = index_of_.find(id.value);
   return found == index_of_.end() ? nullptr : &rules[found->second];
 }
 
-const RuleSet::Dependents& RuleSet::dependents_of(Predicate predicate) const {
-  static const Dependents none;
-  const auto found = dependents_.find(predicate.code);
-  return found == dependents_.end() ? none : found->second;
+void RuleSet::add_references(References& used) const {
+  const auto add_word = [&](std::uint32_t number) { used.add({Reference::Kind::word, number}); };
+  std::ranges::for_each(glossary.sorts.all(), add_word);
+  std::ranges::for_each(glossary.relations, add_word);
+  for (const Rule& rule : rules) {
+    rule.add_references(used);
+  }
 }
 
 std::vector<std::string> RuleSet::events() const {
   std::set<std::string> names;
   for (const Rule& rule : rules) {
-    for (const Test& test : rule.tests) {
-      if (test.who.kind == Noun::Kind::thing && test.claim.traits.front().key == word::on)
-        names.insert(fold(test.who.name));
-    }
+    add_events(rule, names);
   }
   return {names.begin(), names.end()};
 }
