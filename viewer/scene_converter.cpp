@@ -1,5 +1,6 @@
-// `throng-scene FILE` reads a 3D scene with OpenSceneGraph, and writes its named triangles to
-// descriptor 3 for the importer. If it fails, it writes the reason there instead.
+// `throng-scene FILE` reads a 3D scene with OpenSceneGraph, and writes its named triangles and the
+// paths of the files that it names to descriptor 3 for the importer. If it fails, it writes the
+// reason there instead.
 
 #include <fcntl.h>
 #include <osg/Geometry>
@@ -94,6 +95,19 @@ class Flattener : public osg::NodeVisitor {
   osg::Matrixd last_transform_;
 };
 
+/// Notes the materials and textures that a reader looks up.
+struct FoundFiles : osgDB::FindFileCallback {
+  // NOLINTNEXTLINE(readability-identifier-naming): OpenSceneGraph's name.
+  std::string findDataFile(const std::string& name, const osgDB::Options* options,
+                           osgDB::CaseSensitivity sensitivity) override {
+    std::string path = FindFileCallback::findDataFile(name, options, sensitivity);
+    if (!path.empty()) paths.push_back(path);
+    return path;
+  }
+
+  std::vector<std::string> paths;
+};
+
 osg::ref_ptr<osg::Node> read(const Path& path) {
   const auto extension = fold(path.extension().string()).substr(path.has_extension() ? 1 : 0);
   osgDB::ReaderWriter* reader = osgDB::Registry::instance()->getReaderWriterForExtension(extension);
@@ -126,9 +140,11 @@ int main(int argc, char** argv) try {
   try {
     if (argc != 2) throw throng::InputError("give one scene file");
     osg::setNotifyLevel(osg::FATAL);
+    const osg::ref_ptr<throng::viewer::FoundFiles> found = new throng::viewer::FoundFiles;
+    osgDB::Registry::instance()->setFindFileCallback(found);
     throng::viewer::Flattener flattener;
     throng::viewer::read(argv[1])->accept(flattener);
-    out.write(throng::to_bytes(flattener.scene));
+    out.write(throng::to_bytes(std::pair(std::move(flattener.scene), found->paths)));
     return 0;
   } catch (const throng::InputError& error) {
     out.write(error.what());

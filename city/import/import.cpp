@@ -1,6 +1,7 @@
 #include "city/import/import.h"
 
 #include "base/error.h"
+#include "base/read_log.h"
 #include "base/text.h"
 #include "city/import/osm/map_draft.h"
 #include "city/import/scene/scene_draft.h"
@@ -21,6 +22,13 @@ Import finish(CityDraft& draft, const CompileProgress& progress) {
 
 bool is_city_file(const Path& path) {
   return fold(path.extension().string()) == ".city";
+}
+
+std::vector<Path> files_of_source(const Path& path) {
+  if (is_city_file(path) || is_map_file(path)) return {path};
+  const ReadLog log;
+  read_scene(path);
+  return log.files();
 }
 
 Import import_file(const Path& path, const std::optional<GeoBounds>& window,

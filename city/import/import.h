@@ -13,6 +13,9 @@ struct Import {
 
 bool is_city_file(const Path& path);
 
+/// Lists the file, and for a 3D scene the materials and textures that it names. Throws InputError.
+std::vector<Path> files_of_source(const Path& path);
+
 /// Imports a map or a 3D scene. Throws InputError if the file is neither, or has nowhere to walk.
 Import import_file(const Path& path, const std::optional<GeoBounds>& window = {},
                    const CompileProgress& progress = {});

@@ -19,10 +19,6 @@ City unpack_city(std::string_view packed) {
   return city;
 }
 
-void save_city(const Path& path, std::string_view packed) {
-  write_single_record(path, city_format, packed);
-}
-
 City load_city(const Path& path) {
   StoredRecord record = read_single_record(path, city_format);
   City city;

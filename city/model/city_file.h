@@ -10,7 +10,6 @@ std::string pack_city(const City& city);
 /// Throws InputError if the bytes are damaged, or the city in them is not valid.
 City unpack_city(std::string_view packed);
 
-void save_city(const Path& path, std::string_view packed);
 City load_city(const Path& path);
 
 }  // namespace throng::city

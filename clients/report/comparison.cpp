@@ -142,8 +142,10 @@ class Comparison {
 
 }  // namespace
 
-proto::OutputFile claim_comparison(proto::OutputGuard& guard, const Path& path, bool overwrite) {
-  return guard.claim(path, comparison_output, overwrite);
+proto::OutputFile claim_comparison(proto::OutputGuard& guard, const Path& path, const Path& folder,
+                                   bool overwrite) {
+  return path.empty() ? guard.claim_in(folder, "compare.html", comparison_output, overwrite)
+                      : guard.claim(path, comparison_output, overwrite);
 }
 
 std::string compare(const Path& before, const Path& after, const proto::OutputFile& page_file,

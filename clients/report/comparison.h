@@ -4,7 +4,9 @@
 
 namespace throng::report {
 
-proto::OutputFile claim_comparison(proto::OutputGuard& guard, const Path& path, bool overwrite);
+/// Claims `path`, or `compare.html` in `folder` if that is empty.
+proto::OutputFile claim_comparison(proto::OutputGuard& guard, const Path& path, const Path& folder,
+                                   bool overwrite);
 
 /// Compares two run directories or folders of seeds. Writes the page, and returns its metrics.
 std::string compare(const Path& before, const Path& after, const proto::OutputFile& page_file,

@@ -74,7 +74,7 @@ std::string multi_seed_page(const Path& directory, const Runs& runs) {
 }  // namespace
 
 proto::OutputFile claim_report(proto::OutputGuard& guard, const Path& directory, bool overwrite) {
-  return guard.claim(proto::RunFiles{directory}.report(), report_output, overwrite);
+  return guard.claim_in(directory, report_output.name_in_a_run, report_output, overwrite);
 }
 
 std::string write_report(const Path& directory, const proto::OutputFile& file) {

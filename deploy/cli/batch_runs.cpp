@@ -3,6 +3,8 @@
 #include <iostream>
 #include <set>
 
+#include "base/error.h"
+#include "city/import/import.h"
 #include "clients/report/comparison.h"
 #include "clients/report/report.h"
 #include "deploy/launcher/launcher.h"
@@ -126,15 +128,21 @@ class Batch {
 struct ComparedSides {
   /// Both inputs are read first, so that an error in the second appears before the first is run.
   ComparedSides(const CompareOptions& arguments, const GivenOptions& options) {
+    const auto add_inputs = [this](const std::vector<Path>& files) {
+      inputs.insert(inputs.end(), files.begin(), files.end());
+    };
     for (const std::size_t side : {0, 1}) {
       const std::string& given = arguments.sides.at(side);
       if (!fs::exists(given)) throw InputError("{}: there is no such run or file", given);
-      if (!fs::is_directory(given)) {
-        to_run[side] = settings_for(given, options);
-        require_duration(to_run[side], given);
+      if (fs::is_directory(given)) {
+        add_inputs(proto::files_of_runs(given));
+        continue;
       }
-      std::ranges::copy(to_run.contains(side) ? to_run[side].inputs : proto::files_of_runs(given),
-                        std::back_inserter(inputs));
+      const RunSettings& settings = to_run[side] = settings_for(given, options);
+      require_duration(settings, given);
+      add_inputs(settings.inputs);
+      if (options.contains("overwrite") && !settings.spec.city_file().empty())
+        add_inputs(city::files_of_source(settings.spec.city_file()));
     }
     for (const auto& [name, value] : options) {
       if (to_run.empty() && name != "overwrite")
@@ -162,8 +170,7 @@ int compare_in(const Path& folder, const ComparedSides& sides, const CompareOpti
   }
   // A scenario's own `overwrite` is about its runs, not about this page.
   const bool overwrite = options.contains("overwrite") && options.at("overwrite") == "true";
-  const proto::OutputFile page = report::claim_comparison(
-      guard, arguments.page.empty() ? folder / "compare.html" : Path(arguments.page), overwrite);
+  const proto::OutputFile page = report::claim_comparison(guard, arguments.page, folder, overwrite);
 
   for (Batch& batch : batches) {
     if (const int status = batch.run(); status != 0) return status;

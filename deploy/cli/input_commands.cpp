@@ -86,7 +86,9 @@ void run_import(const ImportOptions& options) {
     throw InputError("{}: a compiled city's name must end in .city", options.output);
   if (city::is_city_file(options.geojson))
     throw InputError("{}: GeoJSON cannot go in a .city file", options.geojson);
-  proto::OutputGuard guard({Path(options.map)});
+  // Finding a scene's other files takes time, and only `overwrite` could endanger them.
+  proto::OutputGuard guard(options.overwrite ? city::files_of_source(options.map)
+                                             : std::vector{Path(options.map)});
   const proto::OutputFile city_file = guard.claim(options.output, city_output, options.overwrite);
   std::optional<proto::OutputFile> geojson_file;
   if (!options.geojson.empty())

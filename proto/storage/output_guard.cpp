@@ -131,31 +131,34 @@ void write_in_blocks(auto& file, const std::function<void(const OutputFile::Sink
 
 }  // namespace
 
-OutputFile::OutputFile(const Path& path, const OutputKind& kind, bool overwrite, Inputs inputs)
-    : path_(path),
-      target_(target_of(path)),
+OutputFile::OutputFile(Path path, Path target, const OutputKind& kind, bool overwrite,
+                       Inputs inputs)
+    : path_(std::move(path)),
+      target_(std::move(target)),
       kind_(kind),
       overwrite_(overwrite),
       inputs_(std::move(inputs)) {}
 
 void OutputFile::check() const {
-  using enum std::filesystem::file_type;
+  using Type = std::filesystem::file_type;
   const std::string name = path_.string();
   if (is_among(*inputs_, target_)) {
     throw InputError("{}: {}is the input, and would be replaced; choose another name", name,
                      is_part_of_a_run(target_) ? "is a part of a run that " : "");
   }
-  if (const auto descriptor = own_descriptor(target_)) require_open_for_writing(path_, *descriptor);
-  if (is_stream(target_)) return;
-  if (type_of(target_) == directory) throw InputError("{}: is a directory, not a file", name);
+  if (is_stream_) return;
+  std::error_code ignored;
+  const auto type = std::filesystem::symlink_status(target_, ignored).type();
   const bool is_there = is_taken(target_);
-  if (is_there && type_of(target_) != regular)
-    throw InputError("{}: is neither a file nor a pipe", name);
+  if (type == Type::directory) throw InputError("{}: is a directory, not a file", name);
+  if (is_there && type != Type::regular && type != Type::symlink)
+    throw InputError("{}: is not an ordinary file", name);
   if (overwrite_) return;
 
   constexpr std::string_view advice = "choose another name, or add --overwrite";
   if (is_part_of_a_run(target_) && target_.filename() != kind_.name_in_a_run)
     throw InputError("{}: is a part of a run; {}", name, advice);
+  if (type == Type::symlink) throw InputError("{}: is a link; {}", name, advice);
   if (!is_there || size_or_zero(target_) == 0) return;
   if (kind_.signature.empty())
     throw InputError("{}: exists already, and is not replaced; {}", name, advice);
@@ -168,7 +171,7 @@ void OutputFile::write(std::string_view bytes) const {
 }
 
 void OutputFile::write_in_pieces(const std::function<void(const Sink&)>& produce) const {
-  if (is_stream(target_)) {
+  if (is_stream_) {
     File stream = open_stream(path_, target_);
     return write_in_blocks(stream, produce);
   }
@@ -181,22 +184,35 @@ void OutputFile::write_in_pieces(const std::function<void(const Sink&)>& produce
 
 void OutputFile::remove() const {
   check();
-  if (!is_stream(target_)) std::filesystem::remove(target_);
+  if (!is_stream_) std::filesystem::remove(target_);
 }
 
 OutputGuard::OutputGuard(std::vector<Path> inputs)
     : inputs_(std::make_shared<const std::vector<Path>>(std::move(inputs))) {}
 
 OutputFile OutputGuard::claim(const Path& path, const OutputKind& kind, bool overwrite) {
-  OutputFile file(path, kind, overwrite, inputs_);
+  OutputFile file(path, target_of(path), kind, overwrite, inputs_);
+  file.is_stream_ = is_stream(file.target_);
+  if (const auto descriptor = own_descriptor(file.target_))
+    require_open_for_writing(path, *descriptor);
+  return claim_file(std::move(file));
+}
+
+OutputFile OutputGuard::claim_in(const Path& directory, const Path& name, const OutputKind& kind,
+                                 bool overwrite) {
+  const Path path = directory / name;
+  return claim_file({path, with_real_folder(path), kind, overwrite, inputs_});
+}
+
+OutputFile OutputGuard::claim_file(OutputFile file) {
   file.check();
-  if (is_stream(file.target_)) return file;
+  if (file.is_stream_) return file;
   const Path folder = file.target_.parent_path();
   if (is_taken(folder) || !planned_directories_.contains(folder))
     AtomicFile::require_writable(file.target_);
   if (planned_directories_.contains(file.target_))
-    throw InputError("{}: will be a directory, not a file", path.string());
-  reserve(path, file.target_);
+    throw InputError("{}: will be a directory, not a file", file.path_.string());
+  reserve(file.path_, file.target_);
   return file;
 }
 

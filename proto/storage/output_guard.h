@@ -48,14 +48,15 @@ class OutputFile {
   friend class OutputGuard;
   using Inputs = std::shared_ptr<const std::vector<Path>>;
 
-  OutputFile(const Path& path, const OutputKind& kind, bool overwrite, Inputs inputs);
+  OutputFile(Path path, Path target, const OutputKind& kind, bool overwrite, Inputs inputs);
 
   /// Throws InputError unless what is at the path now may be replaced.
   void check() const;
 
   Path path_;
-  /// The absolute path, with symbolic links followed.
+  /// The absolute path that is written to, with no links among its folders.
   Path target_;
+  bool is_stream_ = false;
   OutputKind kind_;
   bool overwrite_;
   Inputs inputs_;
@@ -70,7 +71,12 @@ class OutputGuard {
  public:
   explicit OutputGuard(std::vector<Path> inputs = {});
 
+  /// For a path that the user gave. A link is followed, and may lead to a pipe or a device.
   [[nodiscard]] OutputFile claim(const Path& path, const OutputKind& kind, bool overwrite);
+  /// For a name that Throng chose. A link of that name is never followed, because the directory may
+  /// have come from somebody else.
+  [[nodiscard]] OutputFile claim_in(const Path& directory, const Path& name, const OutputKind& kind,
+                                    bool overwrite);
 
   /// Claims all the files of a run in `directory`, which the caller may then replace or remove.
   /// Without `overwrite`, none of them may exist.
@@ -80,6 +86,7 @@ class OutputGuard {
   void plan_directory(const Path& directory);
 
  private:
+  OutputFile claim_file(OutputFile file);
   /// Refuses a second output to the same file.
   void reserve(const Path& path, const Path& target);
 

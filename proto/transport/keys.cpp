@@ -88,8 +88,8 @@ void write_key_file(const OutputFile& file, const nlohmann::ordered_json& conten
 class HolderFiles {
  public:
   HolderFiles(OutputGuard& guard, const Path& directory, const std::string& name, bool overwrite)
-      : public_(guard.claim(directory / (name + ".pub"), key_output, overwrite)),
-        secret_(guard.claim(directory / (name + ".key"), key_output, overwrite)) {}
+      : public_(guard.claim_in(directory, name + ".pub", key_output, overwrite)),
+        secret_(guard.claim_in(directory, name + ".key", key_output, overwrite)) {}
 
   void write_new_key(Role role, const std::string& cluster_key) const {
     const Key key = make_key();
@@ -166,7 +166,7 @@ void create_keyring(const Path& directory, bool overwrite) {
                      directory.string());
   OutputGuard guard;
   guard.plan_directory(directory);
-  const OutputFile controller = guard.claim(directory / controller_key, key_output, overwrite);
+  const OutputFile controller = guard.claim_in(directory, controller_key, key_output, overwrite);
   std::map<Role, HolderFiles> holders;
   for (const std::string_view name : role_names) {
     holders.try_emplace(parse_role(name), guard, directory, std::string(name), overwrite);

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/random.h"
+#include "base/record_file.h"
 #include "city/model/city_file.h"
 #include "tests/support/expect.h"
 #include "tests/support/test_world.h"
@@ -105,7 +106,7 @@ TEST(CityValidation, AForgedFileIsRefusedByName) {
   city.roads.links[{3}].speed = -1;
   const ScratchDirectory folder;
   const Path path = folder.path() / "forged.city";
-  save_city(path, pack_city(city));
+  write_single_record(path, city_format, pack_city(city));
   EXPECT_REFUSED(load_city(path),
                  "forged.city: the compiled city is damaged: roads.links[3].speed: is -1, but must "
                  "be from 1 to 100");

@@ -1,4 +1,5 @@
 #include "base/bytes.h"
+#include "base/record_file.h"
 #include "base/sections.h"
 #include "base/threads.h"
 #include "city/model/city_file.h"
@@ -152,7 +153,8 @@ TEST(Import, NewPlacesUseTheStoredNetworkLabels) {
 TEST(CityFile, OneFromALaterReleaseIsNotTakenForDamaged) {
   const ScratchDirectory folder;
   const Path path = folder.path() / "later.city";
-  save_city(path, compress(to_blob({city_blob.name, city_blob.version + 1}, City())));
+  write_single_record(path, city_format,
+                      compress(to_blob({city_blob.name, city_blob.version + 1}, City())));
   EXPECT_THROW(load_city(path), NewerVersion);
   EXPECT_REFUSED(load_city(path), "later.city: ");
 }

@@ -61,7 +61,8 @@ FrameFolder::FrameFolder(Path folder, std::vector<Path> inputs, bool overwrite)
 }
 
 PictureFile FrameFolder::claim_frame(std::size_t number) const {
-  return {folder_ / frame_name(number), inputs_, overwrite_};
+  return PictureFile(proto::OutputGuard(inputs_).claim_in(folder_, frame_name(number),
+                                                          picture_output, overwrite_));
 }
 
 void FrameFolder::add(std::string png) {

@@ -13,6 +13,7 @@ class PictureFile {
  public:
   /// Throws InputError if the picture may not go there.
   PictureFile(const Path& path, std::vector<Path> inputs, bool overwrite);
+  explicit PictureFile(proto::OutputFile file) : file_(std::move(file)) {}
 
   void write(std::string png) const;
   void remove() const { file_.remove(); }

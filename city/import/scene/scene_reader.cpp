@@ -8,6 +8,7 @@
 
 #include "base/archive.h"
 #include "base/child_process.h"
+#include "base/read_log.h"
 
 namespace throng::city {
 
@@ -42,7 +43,9 @@ Scene read_scene(const Path& path) {
   if (status != 0)
     throw InputError("{}: {}", path.string(),
                      bytes.empty() ? "OpenSceneGraph failed on this file" : bytes);
-  return from_bytes<Scene>(bytes);
+  auto [scene, named_files] = from_bytes<std::pair<Scene, std::vector<std::string>>>(bytes);
+  std::ranges::for_each(named_files, ReadLog::note);
+  return std::move(scene);
 }
 
 }  // namespace throng::city
