@@ -11,12 +11,15 @@
 
 namespace throng::inline base {
 
-Path this_program() {
-  return std::filesystem::read_symlink("/proc/self/exe");
+namespace {
+
+bool redirect_output(int output, int errors) {
+  return dup2(output, STDOUT_FILENO) >= 0 && dup2(errors, STDERR_FILENO) >= 0;
 }
 
-pid_t start_child(const Path& program, std::vector<std::string> arguments, int death_signal,
-                  const Path& output) {
+/// The child calls `prepare`, which returns whether it has succeeded.
+pid_t fork_and_execute(const Path& program, std::vector<std::string> arguments, int death_signal,
+                  const auto& prepare) {
   constexpr int cannot_be_run = 127;
   arguments.insert(arguments.begin(), program.string());
   std::vector<char*> argv(arguments.size() + 1);
@@ -28,15 +31,34 @@ pid_t start_child(const Path& program, std::vector<std::string> arguments, int d
     throw Failure("cannot start {}: {}", program.string(), std::generic_category().message(errno));
   if (child == 0) {
     setsid();
-    if (!output.empty()) {
-      const int file = open(output.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-      if (dup2(file, STDOUT_FILENO) < 0 || dup2(file, STDERR_FILENO) < 0) _exit(cannot_be_run);
-    }
+    if (!prepare()) _exit(cannot_be_run);
     prctl(PR_SET_PDEATHSIG, death_signal);
     if (getppid() == parent) execvp(program.c_str(), argv.data());
     _exit(cannot_be_run);
   }
   return child;
+}
+
+}  // namespace
+
+Path this_program() {
+  return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+pid_t start_child(const Path& program, std::vector<std::string> arguments, int death_signal,
+                  const Path& output) {
+  return fork_and_execute(program, std::move(arguments), death_signal, [&] {
+    if (output.empty()) return true;
+    const int file = open(output.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    return redirect_output(file, file);
+  });
+}
+
+pid_t start_child(const Path& program, std::vector<std::string> arguments, int death_signal,
+                  const File& output, const File& errors) {
+  return fork_and_execute(program, std::move(arguments), death_signal, [&] {
+    return redirect_output(output.descriptor(), errors.descriptor());
+  });
 }
 
 int wait_for_child(pid_t child, int options) {

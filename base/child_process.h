@@ -15,6 +15,9 @@ Path this_program();
 /// run. If `output` is given, the child's stdout and stderr go to that file.
 pid_t start_child(const Path& program, std::vector<std::string> arguments, int death_signal,
                   const Path& output = {});
+/// The same, with the child's stdout and stderr going to open files.
+pid_t start_child(const Path& program, std::vector<std::string> arguments, int death_signal,
+                  const File& output, const File& errors);
 
 /// Returns the child's status. The status and `options` are as in waitpid(2).
 int wait_for_child(pid_t child, int options);

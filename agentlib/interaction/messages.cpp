@@ -43,11 +43,8 @@ Recipients Recipients::of(const script::Value& given, Vec2 centre, float z) {
 
 void MessageQueue::send(Message message, Recipients recipients) {
   constexpr std::size_t max_bytes = 4 << 10;
-  constexpr std::size_t max_per_tick = 100'000;
   if (message.name.size() + message.value.byte_size() > max_bytes)
     throw InputError("a message can take at most {} KiB", max_bytes >> 10);
-  if (for_people.size() + for_objects.size() >= max_per_tick)
-    throw InputError("at most {} messages can be sent in a tick", max_per_tick);
   if (recipients.range || !recipients.objects.empty())
     for_objects.emplace_back(message, recipients);
   if (recipients.range || !recipients.people.empty())

@@ -42,7 +42,7 @@ struct MessageQueue {
   Entries for_people;
   Entries for_objects;
 
-  /// Throws InputError if the message is too large or the queue is full.
+  /// Throws InputError if the message is too large.
   void send(Message message, Recipients recipients);
 
   THRONG_FIELDS(for_people, for_objects);

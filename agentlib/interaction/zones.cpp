@@ -25,8 +25,16 @@ void Zones::for_each_cell(const Box& box, auto&& visit) {
   }
 }
 
+std::vector<std::pair<ObjectId, std::vector<Zone>>> Zones::all() const {
+  std::vector<std::pair<ObjectId, std::vector<Zone>>> copies;
+  for (const ObjectId object : by_object_.ids()) {
+    copies.emplace_back(object, by_object_[object]);
+  }
+  return copies;
+}
+
 bool Zones::serves(ObjectId object, Level level) const {
-  return std::ranges::any_of(by_object_[object], [&](const Zone& zone) {
+  return by_object_.contains(object) && std::ranges::any_of(by_object_[object], [&](const Zone& zone) {
     return zone.kind == Zone::Kind::link && zone.centre.level == level;
   });
 }
@@ -40,13 +48,17 @@ bool Zones::has_link(Position from, Level to) const {
 }
 
 void Zones::set(ObjectId object, std::vector<Zone> zones) {
-  if (!by_object_.contains(object)) by_object_.resize(object.value + 1);
-  const Box before = reach_of(by_object_[object]);
+  const Box before = by_object_.contains(object) ? reach_of(by_object_[object]) : Box();
   const Box after = reach_of(zones);
-  by_object_[object] = std::move(zones);
+  if (zones.empty()) {
+    by_object_.erase(object);
+  } else {
+    by_object_.put(object, std::move(zones));
+  }
   if (before.low == after.low && before.high == after.high) return;
   for_each_cell(before, [&](std::uint32_t cell) {
     std::erase_if(cells_[cell], [&](const Entry& entry) { return entry.object == object; });
+    if (cells_[cell].empty()) cells_.erase(cell);
   });
   for_each_cell(after, [&](std::uint32_t cell) {
     std::vector<Entry>& entries = cells_[cell];

@@ -8,6 +8,8 @@
 #include "base/position.h"
 #include "base/time.h"
 
+#include "base/sparse_table.h"
+
 namespace throng::agentlib {
 
 /// A rectangle of ground in which an object affects pedestrians. Zones are all that steering knows
@@ -62,7 +64,8 @@ class Zones {
   /// Replaces all of the object's zones.
   void set(ObjectId object, std::vector<Zone> zones);
 
-  const Table<ObjectId, std::vector<Zone>>& by_object() const { return by_object_; }
+  const SparseTable<ObjectId, std::vector<Zone>>& by_object() const { return by_object_; }
+  std::vector<std::pair<ObjectId, std::vector<Zone>>> all() const;
 
   /// Whether the object has a link zone on that level.
   bool serves(ObjectId object, Level level) const;
@@ -106,7 +109,8 @@ class Zones {
   }
   static void for_each_cell(const Box& box, auto&& visit);
 
-  Table<ObjectId, std::vector<Zone>> by_object_;
+  /// Only the objects that have zones.
+  SparseTable<ObjectId, std::vector<Zone>> by_object_;
   std::unordered_map<std::uint32_t, std::vector<Entry>> cells_;
   std::bitset<1 << hash_bits> is_used_;
 };

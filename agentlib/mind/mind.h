@@ -126,6 +126,9 @@ struct Mind {
   Tick speaks_until = 0;
   /// A hash of the moods that currently hold.
   std::uint64_t mood_hash = 0;
+  script::Allowances allowances;
+  /// The most bytes that scripts have put into the variables.
+  std::uint32_t largest_variables = 0;
 
   /// Returns null if the script has not failed.
   const std::string* fault_of(script::ScriptId script) const {
@@ -144,11 +147,12 @@ struct Mind {
 
   THRONG_FIELDS(blueprint, attributes, variables, percepts, urges, demons, legs_demon, claim,
                 faults, social_role, inventory, schedule, schedule_state, think_every, last_turn_at,
-                due, inbox, speech, speaks_until, mood_hash);
+                due, inbox, speech, speaks_until, mood_hash, allowances, largest_variables);
 };
 
 /// Moves a mind's state into a new mind after its files have been edited, matching parts by name.
+/// `sandbox` holds the new blueprint's scripts.
 void migrate_mind(Mind& old, const Blueprint& old_blueprint, Mind& migrated,
-                  const Blueprint& new_blueprint);
+                  const Blueprint& new_blueprint, script::Sandbox& sandbox);
 
 }  // namespace throng::mind

@@ -18,7 +18,7 @@ struct MindCall : script::Call {
   /// Returns no id unless the argument is a person.
   PersonId person(std::size_t index) const {
     const Value& given = argument(index);
-    const PersonId id{given.is_integer() ? static_cast<std::uint32_t>(number(index, 0, 1e7))
+    const PersonId id{given.is_integer() ? checked_id(given)
                                          : id_of(given, "person").value_or(PersonId::none)};
     return turn->context.population.people().contains(id) ? id : PersonId();
   }
@@ -58,7 +58,13 @@ struct MindCall : script::Call {
     const Value* is = given.find("is");
     const Value* id = given.find("id");
     if (is == nullptr || *is != Value(sort) || id == nullptr) return std::nullopt;
-    return static_cast<std::uint32_t>(checked_number(*id, 0, 1e7, "an id"));
+    return checked_id(*id);
+  }
+
+  /// Ids are never reused, so in a long run they outgrow what a float holds exactly.
+  static std::uint32_t checked_id(const Value& id) {
+    checked_number(id, 0, PersonId::none - 1, "an id");
+    return static_cast<std::uint32_t>(*id.number());
   }
 
   const MindTurn* turn = nullptr;

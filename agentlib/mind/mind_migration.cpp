@@ -25,7 +25,8 @@ struct MindMigration {
     if (old.think_every != old_blueprint.think_every) migrated.think_every = old.think_every;
     const auto unchanged = [](Mind& mind) {
       return std::tie(mind.claim, mind.social_role, mind.schedule, mind.last_turn_at, mind.due,
-                      mind.inbox, mind.speech, mind.speaks_until, mind.mood_hash);
+                      mind.inbox, mind.speech, mind.speaks_until, mind.mood_hash, mind.allowances,
+mind.largest_variables);
     };
     unchanged(migrated) = unchanged(old);
   }
@@ -88,7 +89,7 @@ struct MindMigration {
     if (before.script_hash == after.script_hash && old.fault_of(before.script) == nullptr) {
       demon.performance = kept.performance;
       demon.plan = std::move(kept.plan);
-      demon.plan->coroutine.rebind(after.script);
+      demon.plan->coroutine.rebind(sandbox, after.script);
       if (old.legs_demon == from) migrated.legs_demon = to;
     } else if (const auto state = index_of(after.states, before.states[kept.plan->state].name);
                state && after.states[*state].functions.contains("run")) {
@@ -100,13 +101,14 @@ struct MindMigration {
   const Blueprint& old_blueprint;
   Mind& migrated;
   const Blueprint& new_blueprint;
+  script::Sandbox& sandbox;
 };
 
 }  // namespace
 
 void migrate_mind(Mind& old, const Blueprint& old_blueprint, Mind& migrated,
-                  const Blueprint& new_blueprint) {
-  MindMigration{old, old_blueprint, migrated, new_blueprint}.migrate();
+                  const Blueprint& new_blueprint, script::Sandbox& sandbox) {
+  MindMigration{old, old_blueprint, migrated, new_blueprint, sandbox}.migrate();
 }
 
 }  // namespace throng::mind

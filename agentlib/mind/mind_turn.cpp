@@ -15,7 +15,7 @@ Signal MindTurn::signal_from(const agentlib::Message& message) const {
   Signal signal{
       .strength = 1, .person = message.person, .object = message.object, .value = message.value};
   if (message.person) signal.at = context.population.position_of(message.person).point;
-  if (message.object) signal.at = context.objects.position_of(message.object).point;
+  if (context.objects.contains(message.object)) signal.at = context.objects.position_of(message.object).point;
   return signal;
 }
 
@@ -43,7 +43,7 @@ Value MindTurn::describe(const Signal& signal) const {
 }
 
 Value MindTurn::describe(ObjectId object) const {
-  if (!object) return {};
+  if (!context.objects.contains(object)) return {};
   Value table = describe(context.objects.position_of(object));
   table.set("id", object.value);
   table.set("is", "object");

@@ -45,6 +45,7 @@ struct MindTurn {
   const Minds& minds;
   const MindContext& context;
   std::vector<LogEvent>& events;
+  ScriptAllowances& script_allowances;
   TurnScratch& scratch;
   PersonId id;
   Mind& mind;

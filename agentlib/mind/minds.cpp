@@ -5,6 +5,8 @@
 #include "base/name_lookup.h"
 #include "base/stored_layout.h"
 
+#include "agentlib/interaction/message_limits.h"
+
 namespace throng::mind {
 namespace {
 
@@ -136,7 +138,18 @@ void Minds::wake(PersonId person) {
 }
 
 void Minds::wake_at(PersonId person, Mind& mind, Tick tick) {
-  if (std::exchange(mind.due, tick) != tick && tick != never) wake_queue_[tick].push_back(person);
+  if (std::exchange(mind.due, tick) == tick || tick == never) return;
+  wake_queue_[tick].push_back(person);
+  ++wake_queue_size_;
+}
+
+void Minds::rebuild_wake_queue() {
+  wake_queue_.clear();
+  wake_queue_size_ = 0;
+  for (const PersonId person : minds_.ids()) {
+    Mind& mind = minds_[person];
+    wake_at(person, mind, std::exchange(mind.due, never));
+  }
 }
 
 void Minds::finish_errand(PersonId person, bool has_succeeded, PlaceId place) {
@@ -189,12 +202,13 @@ std::set<BlueprintId> Minds::blueprints_in_use() const {
 Library Minds::reload(std::vector<SourceFile> files) {
   Library former = std::exchange(library_, Library(files));
   reloaded_files_ = std::move(files);
+  script_allowances_.clear();
   for (const PersonId person : minds_.ids()) {
     Mind old = std::move(minds_[person]);
     const Blueprint& old_blueprint = former.blueprints()[old.blueprint];
     Mind& migrated = minds_[person] =
         create_mind(person, library_.blueprint_named(old_blueprint.name));
-    migrate_mind(old, old_blueprint, migrated, blueprint_of(migrated));
+    migrate_mind(old, old_blueprint, migrated, blueprint_of(migrated), library_.sandbox());
     if (old.legs_demon != no_index && migrated.legs_demon == no_index)
       context_.locomotion.release(person);
     // The ballots refer to behaviours by index, so they are no longer valid.
@@ -204,21 +218,13 @@ Library Minds::reload(std::vector<SourceFile> files) {
   return former;
 }
 
-// Deliveries are capped, since a crowd in which everybody broadcasts would take quadratic time.
 void Minds::deliver_messages() {
-  constexpr std::size_t max_deliveries = 2'000'000;
   constexpr std::size_t max_inbox = 100;
   const agentlib::MessageQueue::Entries queue =
       std::exchange(context_.mailboxes.message_queue.for_people, {});
-  std::size_t deliveries = 0;
-  for (std::size_t index = 0; index < queue.size(); ++index) {
-    if (deliveries >= max_deliveries) {
-      events_.push_back({"error", "minds", "messages",
-                         fmt::format("{} were dropped, since at most {} can be delivered in a tick",
-                                     queue.size() - index, max_deliveries)});
-      return;
-    }
-    const auto& [message, recipients] = queue[index];
+  agentlib::DeliveryLimit limit;
+  for (const auto& [message, recipients] : queue) {
+    if (!limit.admits(message)) continue;
     std::vector<PersonId> receivers = recipients.people;
     const auto add = [&](PersonId id, Vec2) { receivers.push_back(id); };
     if (recipients.range == infinity) {
@@ -233,15 +239,20 @@ void Minds::deliver_messages() {
       mind->inbox.push_back(message);
       wake(person);
     }
-    deliveries += receivers.size();
+    limit.count(message, receivers.size());
   }
+  if (limit.dropped() > 0) events_.push_back({"error", "minds", "messages", limit.explanation()});
 }
 
 std::vector<PersonId> Minds::take_due() {
   const Tick now = context_.population.tick();
+  // The stale entries of a mind that sleeps for days would otherwise stay that long.
+  constexpr std::size_t max_entries_per_mind = 4;
+  if (wake_queue_size_ > max_entries_per_mind * minds_.size()) rebuild_wake_queue();
   std::vector<PersonId> due;
   while (!wake_queue_.empty() && wake_queue_.begin()->first <= now) {
     const auto entry = wake_queue_.extract(wake_queue_.begin());
+    wake_queue_size_ -= entry.mapped().size();
     std::ranges::copy_if(entry.mapped(), std::back_inserter(due), [&](PersonId person) {
       return minds_.contains(person) && minds_[person].due <= now;
     });
@@ -279,7 +290,7 @@ void Minds::advance(std::span<const ActiveEvent> active_events) {
     Mind& mind = minds_[person];
     // This keeps the mind's own actions from waking it again.
     mind.due = 0;
-    MindTurn turn{*this, context_, events_, scratch, person, mind};
+    MindTurn turn{*this, context_, events_, script_allowances_, scratch, person, mind};
     wake_at(person, mind, think(turn, active_events));
   }
   turn_count_ += due.size();
@@ -404,9 +415,12 @@ void Minds::restore(StateReader& state) {
   state.read_list<Mind>(mind_states_section, [&](Mind mind) {
     if (minds_.size() == people.size()) throw InputError("a stored mind belongs to nobody");
     const PersonId person = people[minds_.size()];
-    if (mind.due != never) wake_queue_[mind.due].push_back(person);
+    for (DemonState& demon : mind.demons) {
+      if (demon.plan) demon.plan->coroutine.rebind(library_.sandbox(), demon.plan->coroutine.script());
+    }
     minds_.put(person, std::move(mind));
   });
+  rebuild_wake_queue();
 }
 
 }  // namespace throng::mind

@@ -46,6 +46,9 @@ struct MindContext {
   Tick start = 0;
 };
 
+/// What all minds that run one script share.
+using ScriptAllowances = std::map<script::ScriptId, script::Allowances>;
+
 /// All people's minds. They think on the lead rank, in order of id, and only when due. So a
 /// sleeping or waiting mind costs nothing, and neither does a person without a mind.
 class Minds {
@@ -115,7 +118,7 @@ class Minds {
   void validate() const;
   void save(StateWriter& state) const;
   void restore(StateReader& state);
-  THRONG_FIELDS(reloaded_files_, schedules_, retained_);
+  THRONG_FIELDS(reloaded_files_, schedules_, retained_, script_allowances_);
 
  private:
   /// The state that a person keeps when their mind is replaced or removed.
@@ -131,6 +134,7 @@ class Minds {
   Mind create_mind(PersonId person, BlueprintId id) const;
   void assign_schedule(PersonId person, ScheduleId schedule);
   void wake_at(PersonId person, Mind& mind, Tick tick);
+  void rebuild_wake_queue();
   void deliver_messages();
   std::vector<PersonId> take_due();
   void fetch_for(std::span<const PersonId> due) const;
@@ -147,8 +151,11 @@ class Minds {
   /// Each distinct schedule is stored once, however many people follow it.
   Table<ScheduleId, agentlib::Schedule> schedules_;
 
+  ScriptAllowances script_allowances_;
+
   /// Who is due at each tick. It is derived from the minds, and may contain stale entries.
   std::map<Tick, std::vector<PersonId>> wake_queue_;
+  std::size_t wake_queue_size_ = 0;
   std::vector<LogEvent> events_;
   std::uint64_t turn_count_ = 0;
 };

@@ -5,6 +5,10 @@
 #include "agentlib/mind/mind_call.h"
 #include "base/name_lookup.h"
 
+#include "agentlib/interaction/message_limits.h"
+
+#include "agentlib/script/variables.h"
+
 namespace throng::mind {
 namespace {
 
@@ -14,8 +18,8 @@ using Wait = BehaviourPlan::Wait;
 class Calls final : public script::Host {
  public:
   /// `demon` is the demon whose behaviour is being called, if any. Only a `run` function can wait.
-  Calls(MindTurn& turn, Index demon, bool can_wait)
-      : turn_(turn), demon_(demon), can_wait_(can_wait) {}
+  Calls(MindTurn& turn, script::Account& account, Index demon, bool can_wait)
+      : turn_(turn), account_(account), demon_(demon), can_wait_(can_wait) {}
 
   /// An empty answer suspends the script.
   using Answer = std::optional<Value>;
@@ -30,12 +34,16 @@ class Calls final : public script::Host {
     const std::optional<Value> fixed = property();
     if (call.kind != Call::Kind::set) return call.read_from(fixed ? *fixed : variable());
     if (fixed) throw InputError("a script cannot change self.{}", call.name);
-    variable() = call.written_into(variable());
+    Value& stored = variable();
+    Value changed = call.written_into(stored);
+    script::charge_assignment(account_, mind_.variables, stored, changed, mind_.largest_variables);
+    stored = std::move(changed);
     return Value();
   }
 
  private:
   static constexpr double max_number = 1e6;
+  static constexpr std::uint64_t steps_per_search = 50;
 
   static script::Method<Calls> method_named(std::string_view name) {
     static const std::unordered_map<std::string_view, script::Method<Calls>> methods{
@@ -212,6 +220,8 @@ class Calls final : public script::Host {
 
   Answer run(Errand errand) {
     require_legs();
+    // The event that ends the errand quotes this name.
+    account_.charge_event(errand.what.size());
     turn_.set_errand(demon_, std::move(errand));
     return await(Wait::errand);
   }
@@ -274,7 +284,9 @@ class Calls final : public script::Host {
     // Another person's home or workplace does not count.
     if (errand.what == "home" || errand.what == "work") return false;
     if (errand.place) return holds(errand.place);
-    return std::ranges::any_of(context_.atlas.place_names().find(errand.what), holds);
+    const auto places = context_.atlas.place_names().find(errand.what);
+    account_.add_engine_steps(places.size());
+    return std::ranges::any_of(places, holds);
   }
 
   Answer has_place() {
@@ -300,17 +312,23 @@ class Calls final : public script::Host {
     const Value& given = call_.argument(0);
     const ObjectId named =
         given.text() != nullptr && given != Value("all") ? call_.object(0) : ObjectId();
-    context_.mailboxes.message_queue.send(
+    agentlib::send_charged(
         {call_.text(1), call_.argument(2), turn_.id, {}},
-        agentlib::Recipients::of(named ? turn_.describe(named) : given, turn_.position.point, z));
+        agentlib::Recipients::of(named ? turn_.describe(named) : given, turn_.position.point, z),
+        account_, context_.mailboxes.message_queue);
+  }
+
+  void log(std::string_view type, std::string_view what) {
+    account_.charge_event(type.size() + what.size());
+    turn_.report(type, what);
   }
 
   void report() {
     script::check_event_not_reserved(call_.text(0));
-    turn_.report(call_.text(0), call_.has(1) ? call_.argument(1).to_string() : "");
+    log(call_.text(0), call_.has(1) ? call_.argument(1).to_string() : "");
   }
 
-  void print() { turn_.report("printed", call_.format_arguments()); }
+  void print() { log("printed", call_.format_arguments()); }
 
   Answer find() {
     std::pair<float, ObjectId> best{infinity, {}};
@@ -320,6 +338,7 @@ class Calls final : public script::Host {
     float least = infinity;
     const float range = call_.metres(1, infinity);
     for (const ObjectId id : context_.objects.within(request.what, request.from, range)) {
+      account_.add_engine_steps(1);
       const float separation = distance(context_.objects.position_of(id).point, request.from.point);
       best = std::min(best, {context_.usable_objects.cost_of(id, request, separation), id});
       if (separation < least) std::tie(least, nearest) = std::pair{separation, id};
@@ -330,6 +349,7 @@ class Calls final : public script::Host {
   }
 
   Answer find_seller() {
+    account_.add_engine_steps(steps_per_search);
     return turn_.describe(context_.object_trade.find_seller(fold(call_.text(0)), turn_.position,
                                                             call_.metres(1, infinity)));
   }
@@ -343,6 +363,7 @@ class Calls final : public script::Host {
         near.push_back({1 - distance(at, circle.centre) / circle.radius, id, {}, at});
     };
     if (turn_.body) context_.population.people().for_each_within(circle, turn_.body->z, note);
+    account_.add_engine_steps(near.size());
     std::ranges::sort(near, {},
                       [](const Signal& any) { return std::pair{-any.strength, any.person}; });
     std::vector<Value> list;
@@ -355,8 +376,10 @@ class Calls final : public script::Host {
   Answer find_refuge() {
     constexpr float default_range = 100;
     const bool is_cover = call_.name == "find_cover";
+    const float range = call_.metres(is_cover ? 1 : 0, default_range);
+    account_.add_engine_steps(steps_per_search + static_cast<std::uint64_t>(range));
     const std::vector<Position> found = context_.atlas.refuges_near(
-        turn_.position, call_.metres(is_cover ? 1 : 0, default_range),
+        turn_.position, range,
         is_cover ? city::Refuge::Kind::cover : city::Refuge::Kind::shelter,
         is_cover ? std::optional(call_.point(0).point) : std::nullopt, 1);
     return found.empty() ? Value() : turn_.describe(found.front());
@@ -383,9 +406,12 @@ class Calls final : public script::Host {
                        call_.argument(0).to_string());
     if (!building) throw InputError("only those who belong to a building can {}", call_.name);
     const std::size_t first = is_paid ? 1 : 0;
-    return context_.object_trade.trade(
+    const std::int64_t traded = context_.object_trade.trade(
         building, turn_.id, mind_.inventory,
         {fold(call_.text(first)), amount(first + 1) * (gets ? 1 : -1), is_paid});
+    // The building has logged the trade.
+    if (traded > 0) account_.charge_event(0);
+    return traded;
   }
 
   Answer consume() {
@@ -394,12 +420,13 @@ class Calls final : public script::Host {
     const auto found = mind_.inventory.find(goods);
     if (found == mind_.inventory.end() || found->second == 0) return 0;
     const std::int64_t used = std::min(found->second, call_.has(1) ? amount(1) : 1);
+    log("consumed", fmt::format("{} {}", used, goods));
     found->second -= used;
-    turn_.report("consumed", fmt::format("{} {}", used, goods));
     return used;
   }
 
   MindTurn& turn_;
+  script::Account& account_;
   Mind& mind_ = turn_.mind;
   const MindContext& context_ = turn_.context;
   Index demon_;
@@ -409,10 +436,11 @@ class Calls final : public script::Host {
 
 /// Returns the function's result, or nothing if it waits or fails.
 std::optional<Value> run_coroutine(MindTurn& turn, const Part& part, script::Coroutine& coroutine,
-                                   Calls calls, Value answer) {
+                                   Index demon, bool can_wait, Value answer) {
+  script::Account account(&turn.mind.allowances, turn.script_allowances[part.script], turn.now);
+  Calls calls(turn, account, demon, can_wait);
   try {
-    if (coroutine.resume(turn.minds.library().sandbox(), calls, std::move(answer)))
-      return coroutine.result();
+    return coroutine.resume({.sandbox = turn.minds.library().sandbox(), .host = calls, .account = account, .has_result = true}, std::move(answer));
   } catch (const script::ScriptError& error) {
     turn.record_fault(part, error.what());
   }
@@ -425,14 +453,14 @@ Value call_script(MindTurn& turn, const Part& part, const std::string& function,
                   std::vector<Value> arguments, Index demon) {
   if (turn.mind.fault_of(part.script) != nullptr) return {};
   script::Coroutine coroutine(part.script, function, {"self"}, std::move(arguments));
-  return run_coroutine(turn, part, coroutine, {turn, demon, false}, {}).value_or(Value());
+  return run_coroutine(turn, part, coroutine, demon, false, {}).value_or(Value());
 }
 
 std::optional<Value> resume_script(MindTurn& turn, const Behaviour& behaviour, Index demon) {
   if (turn.mind.fault_of(behaviour.script) != nullptr) return std::nullopt;
   BehaviourPlan& plan = *turn.mind.demons[demon].plan;
   plan.wait = Wait::time;
-  return run_coroutine(turn, behaviour, plan.coroutine, {turn, demon, true},
+  return run_coroutine(turn, behaviour, plan.coroutine, demon, true,
                        std::exchange(plan.answer, {}));
 }
 

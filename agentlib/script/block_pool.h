@@ -15,6 +15,7 @@ class BlockPool {
  public:
   /// Like `realloc`, but takes the old size. Returns null for size 0, or if memory runs out.
   void* resize(void* block, std::size_t old_size, std::size_t size) {
+    bytes_requested_ += size;
     if (old_size > max_pooled_size && size > max_pooled_size) return std::realloc(block, size);
     void* fresh = size == 0 ? nullptr : allocate(size);
     if (block == nullptr || (fresh == nullptr && size > 0)) return fresh;
@@ -22,6 +23,9 @@ class BlockPool {
     deallocate(block, old_size);
     return fresh;
   }
+
+  /// The sum of all sizes so far. It shows whether an operation has made Lua reallocate.
+  std::size_t bytes_requested() const { return bytes_requested_; }
 
  private:
   struct FreeBlock {
@@ -49,6 +53,7 @@ class BlockPool {
 
   std::pmr::monotonic_buffer_resource arena_;
   std::array<FreeBlock*, max_pooled_size / granularity> free_lists_{};
+  std::size_t bytes_requested_ = 0;
 };
 
 }  // namespace throng::script

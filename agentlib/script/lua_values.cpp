@@ -1,11 +1,18 @@
-#include <lua.hpp>
+#include "agentlib/script/lua_values.h"
 
+#include <algorithm>
 #include <cmath>
 
-#include "agentlib/script/sandbox.h"
+#include "agentlib/script/handles.h"
+#include "agentlib/script/tables.h"
 
 namespace throng::script {
 namespace {
+
+void reserve_stack(lua_State* lua) {
+  if (lua_checkstack(lua, LUA_MINSTACK) == 0)
+    throw InputError("functions call each other too deeply");
+}
 
 struct ValueReader {
   Value read(int index, int depth) {
@@ -16,13 +23,9 @@ struct ValueReader {
       case LUA_TNUMBER:
         if (!std::isfinite(lua_tonumber(lua, index))) throw InputError("a number is not finite");
         return lua_tonumber(lua, index);
-      case LUA_TSTRING: {
-        std::size_t size = 0;
-        const char* text = lua_tolstring(lua, index, &size);
-        add_bytes(size);
-        return std::string(text, size);
-      }
-      case LUA_TTABLE: return read_table(lua_absindex(lua, index), depth + 1);
+      case LUA_TSTRING: add_bytes(lua_rawlen(lua, index)); return text_at(lua, index);
+      case LUA_TTABLE: return read_table(index, depth + 1);
+      case LUA_TUSERDATA: return read_copy(index, depth);
       default:
         throw InputError("only numbers, texts, true, false and tables can be kept or passed on");
     }
@@ -34,13 +37,30 @@ struct ValueReader {
       throw InputError("a value can take at most {} KiB", Value::max_bytes >> 10);
   }
 
-  Value read_table(int index, int depth) {
-    if (depth > Value::max_depth || lua_checkstack(lua, 2) == 0)
+  static void check_depth(int depth) {
+    if (depth > Value::max_depth)
       throw InputError("tables can lie at most {} deep in each other", Value::max_depth);
+  }
+
+  Value read_copy(int proxy, int depth) {
+    Value copy = read_proxy(lua, proxy);
+    add_bytes(copy.byte_size() - Value().byte_size());
+    check_depth(depth + copy.depth());
+    return copy;
+  }
+
+  // The keys are read in order, because that decides which proxy is read or which error met first.
+  Value read_table(int index, int depth) {
+    check_depth(depth);
+    reserve_stack(lua);
     Value table = Value::table();
-    for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
-      const Value key = read(-2, depth);
-      table.set(key, read(-1, depth));
+    for (const TableKey& each : sorted_keys(lua, index)) {
+      each.push(lua);
+      const int top = lua_gettop(lua);
+      const Value key = read(top, depth);
+      get_entry(lua, index);
+      table.set(key, read(top, depth));
+      lua_pop(lua, 1);
     }
     return table;
   }
@@ -49,23 +69,36 @@ struct ValueReader {
   std::size_t byte_size = 0;
 };
 
-bool is_plain(lua_State* lua, int index, int depth, int& entries_left) {
-  if (!lua_istable(lua, index)) return true;
-  if (depth == Value::max_depth || lua_checkstack(lua, 2) == 0 || lua_getmetatable(lua, index) != 0)
-    return false;
-  for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
-    --entries_left;
-    if (entries_left < 0 || lua_type(lua, -2) >= LUA_TTABLE ||
-        !is_plain(lua, lua_gettop(lua), depth + 1, entries_left))
-      return false;
+void push_table(lua_State* lua, const Value& table) {
+  constexpr std::size_t max_shared_length = 40;
+  const Value::Table& entries = *table.entries();
+  const auto is_name = [](const Value::Entry& entry) {
+    return entry.key.text() != nullptr && entry.key.text()->size() <= max_plain_key_length;
+  };
+  const auto size = static_cast<int>(entries.size());
+  const auto items = static_cast<int>(table.length());
+  budget_of(lua).charge_steps(entries.size());
+  reserve_stack(lua);
+  lua_createtable(lua, items, size - items);
+  for (const auto& [key, item] : entries) {
+    // Lua shares equal names, and a table's size covers them.
+    if (key.text() != nullptr && key.text()->size() <= max_shared_length) {
+      lua_pushlstring(lua, key.text()->data(), key.text()->size());
+    } else {
+      push_value(lua, key);
+    }
+    push_value(lua, item);
+    lua_rawset(lua, -3);
   }
-  return true;
+  TableKeys keys = TableKeys::positions;
+  if (items < size) keys = std::ranges::all_of(entries, is_name) ? TableKeys::names : TableKeys::any;
+  if (keys == TableKeys::any) budget_of(lua).charge_steps(steps_for_computed_keys(entries.size()));
+  adopt_table(lua, entries.size(), keys);
 }
 
 }  // namespace
 
 void push_value(lua_State* lua, const Value& value) {
-  if (lua_checkstack(lua, 3) == 0) throw InputError("functions call each other too deeply");
   if (value.boolean() != nullptr) {
     lua_pushboolean(lua, static_cast<int>(*value.boolean()));
   } else if (value.is_integer()) {
@@ -73,34 +106,20 @@ void push_value(lua_State* lua, const Value& value) {
   } else if (value.number() != nullptr) {
     lua_pushnumber(lua, *value.number());
   } else if (value.text() != nullptr) {
+    budget_of(lua).charge_text(value.text()->size());
     lua_pushlstring(lua, value.text()->data(), value.text()->size());
   } else if (value.entries() != nullptr) {
-    const auto count = static_cast<int>(value.entries()->size());
-    const bool has_names = count > 0 && value.entries()->front().key.text() != nullptr;
-    lua_createtable(lua, 0, has_names ? count : 0);
-    for (const auto& [key, item] : *value.entries()) {
-      push_value(lua, key);
-      push_value(lua, item);
-      lua_rawset(lua, -3);
-    }
+    push_table(lua, value);
   } else {
     lua_pushnil(lua);
   }
 }
 
-bool holds_only_small_plain_values(lua_State* lua) {
-  int entries_left = 64;
-  const int count = lua_gettop(lua);
-  bool are_plain = true;
-  for (int index = 1; are_plain && index <= count; ++index) {
-    are_plain = is_plain(lua, index, 0, entries_left);
-  }
-  lua_settop(lua, count);
-  return are_plain;
-}
-
 Value read_value(lua_State* lua, int index) {
-  return ValueReader{lua}.read(index, 0);
+  ValueReader reader{lua};
+  Value value = reader.read(lua_absindex(lua, index), 0);
+  budget_of(lua).charge_steps(1 + steps_for_bytes(reader.byte_size));
+  return value;
 }
 
 }  // namespace throng::script

@@ -84,8 +84,10 @@ void Value::set(const Value& key, Value value) {
 
 std::size_t Value::length() const {
   std::size_t count = 0;
-  while (find(count + 1) != nullptr) {
-    ++count;
+  if (entries() == nullptr) return count;
+  for (const Entry& entry : *entries()) {
+    const double* key = entry.key.number();
+    if (key != nullptr && *key == static_cast<double>(count + 1)) ++count;
   }
   return count;
 }

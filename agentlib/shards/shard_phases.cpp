@@ -8,6 +8,8 @@
 #include "agentlib/steering/traffic_avoidance.h"
 #include "base/threads.h"
 
+#include <set>
+
 namespace throng::agentlib {
 namespace {
 
@@ -175,6 +177,20 @@ std::uint64_t fingerprint_of(const Shard& shard) {
   return total;
 }
 
+// A body that has spawned since the last commit has no slot yet.
+void remove_leaving_bodies(Shard& shard) {
+  std::multiset<PersonId> without_slot;
+  for (const PersonId id : std::exchange(shard.leaving, {})) {
+    if (shard.bodies.contains(id)) {
+      shard.bodies.remove(id);
+    } else {
+      without_slot.insert(id);
+    }
+  }
+  if (without_slot.empty()) return;
+  std::erase_if(shard.arriving, [&](const Body& body) { return !without_slot.extract(body.id).empty(); });
+}
+
 }  // namespace
 
 std::vector<Notice> steer_shard(Shard& shard, Tick tick) {
@@ -203,9 +219,7 @@ CommitResult move_shard(Shard& shard, Tick tick, const std::vector<Hazard>& haza
 
 CommitResult commit_shard(Shard& shard, const std::optional<Partition>& partition) {
   if (partition) shard.partition = *partition;
-  for (const PersonId id : std::exchange(shard.leaving, {})) {
-    shard.bodies.remove(id);
-  }
+  remove_leaving_bodies(shard);
   Migrations migrations = exchange_migrants(shard, partition.has_value());
   const Stopwatch::time_point start = Stopwatch::now();
   shard.bodies.commit(std::exchange(shard.arriving, {}));

@@ -12,7 +12,7 @@ struct RankInit {
   Seed seed = 0;
   Clips clips;
   std::vector<std::pair<GatheringId, ArrivalRadius>> arrival_radii;
-  Table<ObjectId, std::vector<Zone>> zones;
+  std::vector<std::pair<ObjectId, std::vector<Zone>>> zones;
 
   THRONG_FIELDS(packed_city, overlay, seed, clips, arrival_radii, zones);
 };
@@ -50,7 +50,7 @@ void ShardRpc::start_ranks() {
   }
   const std::string init = to_bytes(RankInit{city::pack_city(local_.atlas.compiled_city()),
                                              local_.atlas.overlay(), local_.seed, local_.clips,
-                                             std::move(arrival_radii), local_.zones.by_object()});
+                                             std::move(arrival_radii), local_.zones.all()});
   for (; size_ < ranks_->count(); ++size_) {
     ranks_->send(size_, init);
   }
@@ -66,8 +66,8 @@ void serve_lead_rank(Ranks& ranks) {
   Shard shard{
       .atlas = atlas, .seed = init.seed, .clips = init.clips, .ranks = &ranks, .own_atlas = &atlas};
   apply_updates(shard, {.arrival_radii = std::move(init.arrival_radii)});
-  for (const ObjectId id : init.zones.ids()) {
-    shard.zones.set(id, std::move(init.zones[id]));
+  for (auto& [id, zones] : init.zones) {
+    shard.zones.set(id, std::move(zones));
   }
 
   constexpr auto handlers = handlers_for(RemoteCalls());

@@ -40,6 +40,7 @@ bool BuildingTrade::is_trading(ObjectId id) const {
 
 std::int64_t BuildingTrade::trade(ObjectId id, PersonId person, agentlib::Inventory& carried,
                                   const agentlib::TradeRequest& request) {
+  if (!store_.contains(id)) return 0;
   const Kind& kind = store_.kind_of(id);
   const std::string& name = store_[id].name;
   const Goods* found = find_goods(kind, request.goods);

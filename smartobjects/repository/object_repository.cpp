@@ -64,6 +64,7 @@ const Behaviour* ObjectRepository::behaviour_for(ObjectId id, agentlib::Physique
 // An object suits a group if any member can use it. The other members wait.
 float ObjectRepository::cost_of(ObjectId object, const agentlib::ObjectRequest& request,
                                 float metres) const {
+  if (!store_.is_working(object)) return infinity;
   const auto users = std::ranges::count_if(request.people, [&](agentlib::Physique physique) {
     return behaviour_for(object, physique, request.behaviour) != nullptr;
   });
@@ -133,7 +134,7 @@ std::vector<agentlib::ObjectCandidate> ObjectRepository::best_candidates(
 void ObjectRepository::use(ObjectId object, PersonId person, const std::string& behaviour,
                            std::optional<Tick> stay) {
   const agentlib::Person& who = store_.population.people()[person];
-  if (store_[object].is_removed) throw InputError("it has been removed");
+  if (!store_.is_present(object)) throw InputError("it has been removed");
   if (!store_[object].is_working()) throw InputError("it is out of order");
   if (who.is_on_task()) throw InputError("they are using something else");
   const Behaviour* chosen = behaviour_for(object, who.body_traits.physique, behaviour);
@@ -142,6 +143,7 @@ void ObjectRepository::use(ObjectId object, PersonId person, const std::string& 
 }
 
 Position ObjectRepository::exit_position_of(ObjectId id) const {
+  if (!store_.contains(id)) return {};
   const Object& object = store_[id];
   const UserFrame frame(object, {}, false);
   const Vector3 front = store_.kind_of(id).usage.approach.evaluate(object.values);

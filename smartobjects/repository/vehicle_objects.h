@@ -11,7 +11,7 @@ class VehicleObjects final : public agentlib::TrafficObjects {
       : store_(store), script_runner_(script_runner) {}
 
   ObjectId add_vehicle_object(std::string_view kind, Position at) override {
-    if (store_.is_full()) return {};
+    if (!store_.has_room_for(1)) return {};
     const KindId id = store_.kind_named(kind);
     const ObjectId object = store_.add({.kind = id,
                                         .position = at,
@@ -24,7 +24,7 @@ class VehicleObjects final : public agentlib::TrafficObjects {
   }
 
   void move_object(ObjectId object, Position to) override {
-    if (store_[object].is_removed || store_[object].position == to) return;
+    if (!store_.is_present(object) || store_[object].position == to) return;
     const Vector3 point = Vector3::at_height(to.point, store_.atlas.height_at(to));
     store_.relocate(object, point);
     store_.edit(object).home = point;
@@ -32,6 +32,7 @@ class VehicleObjects final : public agentlib::TrafficObjects {
   }
 
   void set_variable(ObjectId object, std::string_view name, const Value& value) override {
+    if (!store_.contains(object)) return;
     const Fields& fields = store_.kind_of(object).fields;
     const auto index = index_of(fields, name);
     if (!index || fields[*index].role == Field::Role::setting ||
@@ -42,7 +43,9 @@ class VehicleObjects final : public agentlib::TrafficObjects {
       store_.edit(object).values[*index] = value;
   }
 
-  void record_use(ObjectId object, PersonId person) override { store_.count_use(object, person); }
+  void record_use(ObjectId object, PersonId person) override {
+    if (store_.contains(object)) store_.count_use(object, person);
+  }
 
  private:
   ObjectStore& store_;

@@ -4,6 +4,8 @@
 #include "base/position.h"
 #include "smartobjects/kinds/kind.h"
 
+#include "agentlib/script/allowance.h"
+
 namespace throng::smartobjects {
 
 using KindId = Id<struct KindTag>;
@@ -80,7 +82,11 @@ struct Object {
   bool is_drawn_elsewhere = false;
   /// The object is a vehicle, which traffic moves.
   bool is_vehicle = false;
+  /// A removed object is kept for a while, for the messages and people that are on their way.
   bool is_removed = false;
+  Tick removed_at = 0;
+  /// What the object counts towards its kind's limit on copies. Zero unless a rule has copied it.
+  std::uint32_t copy_size = 0;
   /// Why the object is out of order; empty if it works. The script's path is given without its
   /// folder, since moving a scenario must not change a run's hash.
   std::string fault;
@@ -95,12 +101,15 @@ struct Object {
   std::string speech;
   Tick speaks_until = 0;
   Sound sound;
+  script::Allowances allowances;
+  /// The most bytes that scripts have put into the values.
+  std::uint32_t largest_values = 0;
 
   bool is_working() const { return !is_removed && fault.empty(); }
 
   THRONG_FIELDS(kind, name, position, z, heading, home, home_heading, entrance, is_drawn_elsewhere,
                 is_vehicle, is_removed, fault, values, floors, animations, wires, uses, shut_since,
-                speech, speaks_until, sound);
+                speech, speaks_until, sound, removed_at, copy_size, allowances, largest_values);
 };
 
 }  // namespace throng::smartobjects

@@ -4,11 +4,15 @@
 
 namespace throng::smartobjects {
 
+const std::vector<ObjectPlanId>& ObjectPlans::of_object(ObjectId id) const {
+  static const std::vector<ObjectPlanId> none;
+  const auto found = by_object_.find(id);
+  return found == by_object_.end() ? none : found->second;
+}
+
 std::vector<const ObjectPlan*> ObjectPlans::users_of(ObjectId id) const {
   std::vector<const ObjectPlan*> users;
-  const auto found = by_object_.find(id);
-  if (found == by_object_.end()) return users;
-  for (const ObjectPlanId each : found->second) {
+  for (const ObjectPlanId each : of_object(id)) {
     if (const ObjectPlan& plan = plans_.at(each); plan.user) users.push_back(&plan);
   }
   return users;
@@ -67,7 +71,9 @@ void ObjectPlans::end(ObjectPlanId id) {
     store_.edit(plan.object);
   }
   due_plans_.erase({plan.due, id});
-  std::erase(by_object_[plan.object], id);
+  std::vector<ObjectPlanId>& siblings = by_object_.at(plan.object);
+  siblings.erase(std::ranges::find(siblings, id));
+  if (siblings.empty()) by_object_.erase(plan.object);
   plans_.erase(id);
 }
 
@@ -82,12 +88,15 @@ void ObjectPlans::stop(ObjectId id, const char* why) {
   for (const ObjectPlanId plan : std::vector(of_object(id))) {
     fail(plan, why);
   }
-  bookings_.erase(id);
+  if (!bookings_.contains(id)) return;
+  for (Booking& booking : bookings_.at(id)) {
+    booking.people = 0;
+  }
 }
 
-void ObjectPlans::rebind(const Table<KindId, script::ScriptId>& scripts) {
+void ObjectPlans::rebind(script::Sandbox& sandbox, const Table<KindId, script::ScriptId>& scripts) {
   for (auto& [id, plan] : plans_) {
-    plan.coroutine.rebind(scripts[store_[plan.object].kind]);
+    plan.coroutine.rebind(sandbox, scripts[store_[plan.object].kind]);
   }
 }
 
@@ -149,6 +158,7 @@ void ObjectPlans::move_riders() {
 }
 
 void ObjectPlans::book(ObjectId id, PartyId party, std::uint32_t people) {
+  if (!store_.contains(id)) return;
   std::vector<Booking>& bookings = bookings_[id];
   if (std::erase_if(bookings, [&](const Booking& other) { return other.party == party; }) > 0)
     store_.edit(id);

@@ -67,7 +67,7 @@ class ObjectPlans {
   explicit ObjectPlans(ObjectStore& store) : store_(store) {}
 
   ObjectPlan& operator[](ObjectPlanId id) { return plans_.at(id); }
-  const std::vector<ObjectPlanId>& of_object(ObjectId id) { return by_object_[id]; }
+  const std::vector<ObjectPlanId>& of_object(ObjectId id) const;
   /// Returns the object's plans that have a user, in order of arrival.
   std::vector<const ObjectPlan*> users_of(ObjectId id) const;
   /// These two return an invalid id if there is no such plan.
@@ -83,9 +83,10 @@ class ObjectPlans {
   void end(ObjectPlanId id);
   /// Like end(), and reports the failure if the user had chosen the object.
   void fail(ObjectPlanId id, const char* why);
-  /// Fails all of an object's plans, and cancels its bookings.
+  /// Fails all of an object's plans, and empties its bookings.
   void stop(ObjectId id, const char* why);
-  void rebind(const Table<KindId, script::ScriptId>& scripts);
+  /// Call this after a restore, and whenever the scripts have been compiled again.
+  void rebind(script::Sandbox& sandbox, const Table<KindId, script::ScriptId>& scripts);
 
   UserFrame user_frame_of(const ObjectPlan& plan) const;
   /// Has a part of the object carry the plan's user, until set_down().
@@ -94,6 +95,7 @@ class ObjectPlans {
   void move_riders();
 
   void book(ObjectId id, PartyId party, std::uint32_t people);
+  /// A party's booking lasts until it cancels it, even when nobody is expected any more.
   std::span<const Booking> bookings_of(ObjectId id) const;
   /// Counts the people who use the object, queue for it, or are on their way to it.
   std::uint32_t demand_for(ObjectId id) const;

@@ -79,8 +79,46 @@ Tick ObjectStore::time_of_day() const {
   return (run.start() + now() % ticks_per_day) % ticks_per_day;
 }
 
+const std::string& ObjectStore::name_of(ObjectId id) const {
+  static const std::string unknown = "a removed object";
+  return contains(id) ? objects_[id].name : unknown;
+}
+
+const std::string& ObjectStore::kind_name_of(ObjectId id) const {
+  static const std::string unknown;
+  return contains(id) ? kind_of(id).name : unknown;
+}
+
+script::Account ObjectStore::account_of(ObjectId id) {
+  Object& object = objects_[id];
+  return {object.copy_size > 0 ? nullptr : &object.allowances,
+          shared_by_kind_[object.kind].allowances, now()};
+}
+
+void ObjectStore::require_room_for(std::size_t count) const {
+  if (!has_room_for(count)) throw InputError("a run can have at most {} objects", max_objects);
+}
+
+void ObjectStore::admit_copy(Object& copy) {
+  // An object without values, with its share of all indexes.
+  constexpr std::size_t empty_size = 4 << 10;
+  constexpr std::size_t max_size_of_copies = 64 << 20;
+  // Copies that remove themselves stay within any size, but log events for ever.
+  constexpr script::TokenBucket::Rate rate{.burst = 20'000, .per_tick = 50};
+  std::size_t size = empty_size + copy.wires.size() * sizeof(Wire);
+  for (const Value& value : copy.values) {
+    // A table takes up to three times its `byte_size`.
+    size += 3 * value.byte_size();
+  }
+  if (size_of_copies_[copy.kind] + size > max_size_of_copies)
+    throw InputError("the copies of one kind can take at most {} MiB", max_size_of_copies >> 20);
+  if (!shared_by_kind_[copy.kind].copies.try_take(1, rate, now()))
+    throw InputError("its kind has been copied more often than its allowance");
+  copy.copy_size = static_cast<std::uint32_t>(size);
+}
+
 ObjectId ObjectStore::add(Object object, std::string_view name_suffix) {
-  if (is_full()) throw InputError("a run can have at most {} objects", max_objects);
+  require_room_for(1);
   if (object.name.empty() || find(object.name)) {
     const std::string word = !object.name.empty() ? object.name
                              : object.entrance    ? "door"
@@ -93,6 +131,7 @@ ObjectId ObjectStore::add(Object object, std::string_view name_suffix) {
   object.z = atlas.height_at(object.position);
   object.home = Vector3::at_height(object.position.point, object.z);
   object.home_heading = object.heading;
+  size_of_copies_[object.kind] += object.copy_size;
   const ObjectId id = objects_.add(std::move(object));
   add_to_indexes(id);
   edit(id);
@@ -112,6 +151,8 @@ void ObjectStore::add_to_indexes(ObjectId id) {
 void ObjectStore::remove(ObjectId id) {
   Object& object = edit(id);
   object.is_removed = true;
+  object.removed_at = now();
+  removed_.insert(id);
   for (const std::string& name_key : name_keys(object.name)) {
     by_name_[name_key].erase(id);
     if (by_name_[name_key].empty()) by_name_.erase(name_key);
@@ -119,6 +160,21 @@ void ObjectStore::remove(ObjectId id) {
   by_kind_[object.kind].erase({object.position.point.x, id});
   if (object.entrance) doors_[object.entrance] = {};
   ++layout_version;
+}
+
+void ObjectStore::erase(const std::set<ObjectId>& freed) {
+  bool may_have_wires = false;
+  for (const ObjectId id : freed) {
+    may_have_wires = may_have_wires || !kind_of(id).ports.empty();
+    const Object object = objects_.take(id);
+    size_of_copies_[object.kind] -= object.copy_size;
+    removed_.erase(id);
+    changed_.erase(id);
+  }
+  if (!may_have_wires) return;
+  for (const ObjectId id : ids()) {
+    std::erase_if(objects_[id].wires, [&](const Wire& wire) { return !contains(wire.receiver); });
+  }
 }
 
 void ObjectStore::relocate(ObjectId id, Vector3 to) {
@@ -231,6 +287,7 @@ std::vector<ObjectId> ObjectStore::within(const std::string& what, Position at,
 }
 
 Value ObjectStore::value_of(ObjectId id, std::string_view field) const {
+  if (!contains(id)) return {};
   const auto index = index_of(kind_of(id).fields, field);
   return index ? objects_[id].values[*index] : Value();
 }
@@ -272,6 +329,12 @@ void ObjectStore::report(std::string_view type, std::string who, std::string_vie
       {to_valid_utf8(type), std::move(who), to_valid_utf8(what), to_valid_utf8(why)});
 }
 
+void ObjectStore::report_dropped(ObjectId id, const Value& message, std::string_view why) {
+  const std::string text = message.to_string();
+  if (account_of(id).try_charge_event(text.size() + why.size()))
+    report("dropped", objects_[id].name, text, why);
+}
+
 void ObjectStore::count_use(ObjectId id, PersonId person) {
   ++edit(id).uses;
   report("used", agentlib::name_of(person), objects_[id].name);
@@ -283,6 +346,7 @@ void ObjectStore::put_out_of_order(ObjectId id, const std::string& why) {
 }
 
 void ObjectStore::validate() const {
+  objects_.validate();
   for (const ObjectId id : ids()) {
     const Object& object = objects_[id];
     validate_object(object, kind_of(id));
@@ -309,8 +373,14 @@ void ObjectStore::restore(StateReader& state) {
   state.read(objects_section, *this);
   // The objects' zones are published before the simulation as a whole is validated.
   try {
+    objects_.validate();
     for (const ObjectId id : ids()) {
-      if (!objects_[id].is_removed) add_to_indexes(id);
+      size_of_copies_[objects_[id].kind] += objects_[id].copy_size;
+      if (objects_[id].is_removed) {
+        removed_.insert(id);
+      } else {
+        add_to_indexes(id);
+      }
     }
     validate();
   } catch (const AssertionFailure&) {

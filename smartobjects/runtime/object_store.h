@@ -8,6 +8,8 @@
 #include "base/sections.h"
 #include "smartobjects/runtime/object_geometry.h"
 
+#include "base/sparse_table.h"
+
 namespace throng::proto {
 class RunSpec;
 }
@@ -42,15 +44,21 @@ class ObjectStore final : public agentlib::ObjectDirectory {
   Tick now() const { return population.tick(); }
   Tick time_of_day() const;
 
-  IdRange<ObjectId> ids() const { return objects_.ids(); }
+  /// These two include the removed objects that have not been freed yet.
+  std::vector<ObjectId> ids() const { return objects_.ids(); }
   bool contains(ObjectId id) const override { return objects_.contains(id); }
+  bool is_present(ObjectId id) const { return contains(id) && !objects_[id].is_removed; }
+  bool is_working(ObjectId id) const { return contains(id) && objects_[id].is_working(); }
+  /// How many ids have been handed out. None is ever reused.
+  std::uint32_t id_count() const { return objects_.id_count(); }
   const Object& operator[](ObjectId id) const { return objects_[id]; }
   const Kind& kind_of(ObjectId id) const { return kinds[objects_[id].kind]; }
-  const std::string& name_of(ObjectId id) const override { return objects_[id].name; }
-  const std::string& kind_name_of(ObjectId id) const override { return kind_of(id).name; }
+  /// These three also take the id of an object that has been freed.
+  const std::string& name_of(ObjectId id) const override;
+  const std::string& kind_name_of(ObjectId id) const override;
+  Value value_of(ObjectId id, std::string_view field) const override;
   bool has_behaviours(ObjectId id) const override { return !kind_of(id).behaviours.empty(); }
   Position position_of(ObjectId id) const override { return objects_[id].position; }
-  Value value_of(ObjectId id, std::string_view field) const override;
   /// All changes must go through edit(), so that a tick can skip the objects that are unchanged.
   Object& edit(ObjectId id) {
     changed_.insert(id);
@@ -58,10 +66,22 @@ class ObjectStore final : public agentlib::ObjectDirectory {
   }
   std::set<ObjectId> take_changed() { return std::exchange(changed_, {}); }
 
-  bool is_full() const { return objects_.size() >= max_objects; }
+  /// What the object's scripts and rules may use in this tick.
+  script::Account account_of(ObjectId id);
+
+  bool has_room_for(std::size_t count) const {
+    return objects_.size() - removed_.size() + count <= max_objects;
+  }
+  /// These two throw InputError. The second also counts the copy against its kind's limits.
+  void require_room_for(std::size_t count) const;
+  void admit_copy(Object& copy);
   /// Throws InputError if the store is full. An empty or duplicate name gets a number.
   ObjectId add(Object object, std::string_view name_suffix = "");
   void remove(ObjectId id);
+  /// The removed objects that have not been freed yet.
+  const std::set<ObjectId>& removed() const { return removed_; }
+  /// Frees removed objects, and the wires that lead to them.
+  void erase(const std::set<ObjectId>& freed);
   /// Sets the position at which the object will stand once its animation has ended.
   void relocate(ObjectId id, Vector3 to);
 
@@ -95,7 +115,8 @@ class ObjectStore final : public agentlib::ObjectDirectory {
 
   void report(std::string_view type, std::string who, std::string_view what,
               std::string_view why = "");
-
+  /// Logs that a message to the object was lost, unless the object has logged its allowance.
+  void report_dropped(ObjectId id, const Value& message, std::string_view why);
   void count_use(ObjectId id, PersonId person);
   /// `why` must start with a file's path.
   void put_out_of_order(ObjectId id, const std::string& why);
@@ -108,7 +129,7 @@ class ObjectStore final : public agentlib::ObjectDirectory {
   void validate() const;
   void save(StateWriter& state) const;
   void restore(StateReader& state);
-  THRONG_FIELDS(objects_, name_counters_);
+  THRONG_FIELDS(objects_, name_counters_, shared_by_kind_);
 
   const proto::RunSpec& run;
   const city::Atlas& atlas;
@@ -121,16 +142,27 @@ class ObjectStore final : public agentlib::ObjectDirectory {
   std::uint64_t layout_version = 0;
 
  private:
+  struct SharedByKind {
+    script::Allowances allowances;
+    script::TokenBucket copies;
+
+    THRONG_FIELDS(allowances, copies);
+  };
+
   void add_to_indexes(ObjectId id);
   void read_kinds();
 
   std::shared_ptr<const proto::RunSpec> revision_;
 
-  Table<ObjectId, Object> objects_;
+  SparseTable<ObjectId, Object> objects_;
+  std::map<KindId, SharedByKind> shared_by_kind_;
   /// The last number used after each word in generated names, such as 3 for `door 3`.
   std::map<std::string, std::uint32_t> name_counters_;
   std::set<ObjectId> changed_;
 
+  std::set<ObjectId> removed_;
+  /// The sum of `copy_size`.
+  std::map<KindId, std::size_t> size_of_copies_;
   /// Keyed by folded name, both with and without the suffix in brackets.
   std::map<std::string, std::set<ObjectId>> by_name_;
   Table<KindId, std::set<std::pair<float, ObjectId>>> by_kind_;

@@ -4,6 +4,10 @@
 #include "smartobjects/kinds/script_names.h"
 #include "smartobjects/runtime/script_runner.h"
 
+#include "agentlib/interaction/message_limits.h"
+
+#include "agentlib/script/variables.h"
+
 namespace throng::smartobjects {
 namespace {
 
@@ -11,8 +15,8 @@ using script::Call;
 
 class ScriptApi final : public script::Host {
  public:
-  ScriptApi(ObjectPlanId id, ObjectPlans& plans, ObjectStore& store, Wiring& wiring)
-      : id_(id), plans_(plans), store_(store), wiring_(wiring) {}
+  ScriptApi(ObjectPlanId id, ObjectPlans& plans, ObjectStore& store, Wiring& wiring, script::Account& account)
+      : id_(id), plans_(plans), store_(store), wiring_(wiring), account_(account) {}
 
   /// nullopt suspends the script until its plan is resumed.
   using Answer = std::optional<Value>;
@@ -90,8 +94,12 @@ class ScriptApi final : public script::Host {
     if (name == "at_entrance") return bool(object().entrance);
     if (name == "slots") return slots;
     if (name == "is_closed") return store_.is_closed(plan_.object);
-    if (name == "staff") return store_.count_staff(plan_.object);
+    if (name == "staff") {
+      if (kind_.building) account_.add_engine_steps(steps_to_count_staff);
+      return store_.count_staff(plan_.object);
+    }
     if (name != "free_slots") return std::nullopt;
+    account_.add_engine_steps(plans_.of_object(plan_.object).size());
     const auto has_slot = [](const ObjectPlan* plan) { return plan->user->slot.has_value(); };
     const auto taken = std::ranges::count_if(plans_.users_of(plan_.object), has_slot);
     return std::max<std::ptrdiff_t>(slots - taken, 0);
@@ -109,7 +117,10 @@ class ScriptApi final : public script::Host {
     if (name == "to_level") return who.to_floor ? Value(*who.to_floor) : Value();
     if (name == "stay") return who.stay ? Value(seconds_of(*who.stay)) : Value();
     if (name == "has_slot") return who.slot.has_value();
-    if (name == "note") return who.note;
+    if (name == "note") {
+      account_.add_engine_steps(who.note.byte_size() / copied_bytes_per_step);
+      return who.note;
+    }
     if (name != "x" && name != "y") {
       std::vector<std::string_view> known(user_properties.begin(), user_properties.end());
       std::ranges::copy(script_methods().at("user"), std::back_inserter(known));
@@ -144,6 +155,15 @@ class ScriptApi final : public script::Host {
       throw InputError("a script cannot change {}.{}", call_.handle, call_.name);
     Value& stored = is_user ? user().note : store_.edit(plan_.object).values[field()];
     Value updated = call_.written_into(stored);
+    if (is_user) {
+      // A small note is free, since an object can have any number of users.
+      constexpr std::uint32_t free_bytes = 1 << 10;
+      std::uint32_t largest = free_bytes;
+      script::charge_assignment(account_, {&stored, 1}, stored, updated, largest);
+    } else {
+      Object& owner = store_.edit(plan_.object);
+      script::charge_assignment(account_, owner.values, stored, updated, owner.largest_values);
+    }
     stored = is_user ? std::move(updated) : kind_.fields[field()].validate(std::move(updated));
     return {};
   }
@@ -190,17 +210,22 @@ class ScriptApi final : public script::Host {
     store_.say(plan_.object, call_.argument(0).to_string(), call_.ticks_or(1, speech_ticks));
   }
 
+  void log(std::string_view type, std::string who, std::string_view what, std::string_view why = "") {
+    account_.charge_event(type.size() + who.size() + what.size() + why.size());
+    store_.report(type, std::move(who), what, why);
+  }
+
   void tell() {
-    store_.report("told", agentlib::name_of(person(0)), object().name, call_.text(1));
+    log("told", agentlib::name_of(person(0)), object().name, call_.text(1));
     store_.say(plan_.object, call_.text(1), speech_ticks);
   }
 
-  void print() { store_.report("printed", object().name, call_.format_arguments()); }
+  void print() { log("printed", object().name, call_.format_arguments()); }
 
   void report() {
     script::check_event_not_reserved(call_.text(0));
-    if (!call_.has(1)) return store_.report(call_.text(0), object().name, "");
-    store_.report(call_.text(0), agentlib::name_of(person(1)), object().name);
+    if (!call_.has(1)) return log(call_.text(0), object().name, "");
+    log(call_.text(0), agentlib::name_of(person(1)), object().name);
   }
 
   Answer people_within() {
@@ -210,6 +235,7 @@ class ScriptApi final : public script::Host {
     for (const agentlib::NeighbourState& other : population_.people().within(circle, object().z)) {
       near.emplace_back(distance(other.body.position, circle.centre), other.body.id);
     }
+    account_.add_engine_steps(near.size());
     std::ranges::sort(near);
     std::vector<Value> list;
     for (const auto& [metres, id] : std::span(near).first(std::min(near.size(), max_listed))) {
@@ -232,6 +258,7 @@ class ScriptApi final : public script::Host {
     const Value wanted = !call_.has(0) ? Value::table() : call_.argument(0);
     if (wanted.entries() == nullptr)
       throw InputError("{} must be a table", call_.describe_argument(0));
+    account_.add_engine_steps(plans_.of_object(plan_.object).size() * std::max<std::size_t>(wanted.entries()->size(), 1));
     return std::ranges::count_if(plans_.users_of(plan_.object), [&](const ObjectPlan* plan) {
       return std::ranges::all_of(*wanted.entries(), [&](const Value::Entry& test) {
         return user_property(*plan, test.key.to_string()) == test.value;
@@ -242,15 +269,16 @@ class ScriptApi final : public script::Host {
   void send() {
     const std::uint32_t port = require_index(kind_.ports, call_.text(0), "port");
     if (kind_.ports[port].is_input) throw InputError("{} is not an output port", call_.text(0));
+    account_.add_engine_steps(object().wires.size());
     wiring_.send(plan_.object, port, call_.argument(1), call_.ticks_or(2, 0));
   }
 
   void message() {
     const Value to =
         call_.argument(0) == Value("user") ? Value(person(0).value) : call_.argument(0);
-    store_.mailboxes.message_queue.send(
+    agentlib::send_charged(
         {call_.text(1), call_.argument(2), {}, plan_.object},
-        agentlib::Recipients::of(to, object().position.point, object().z));
+        agentlib::Recipients::of(to, object().position.point, object().z), account_, store_.mailboxes.message_queue);
   }
 
   // Methods of `user`.
@@ -334,11 +362,14 @@ class ScriptApi final : public script::Host {
   }
 
   static constexpr Tick speech_ticks = 3 * ticks_per_second;
+  static constexpr std::uint64_t steps_to_count_staff = 50;
+  static constexpr std::size_t copied_bytes_per_step = 128;
 
   ObjectPlanId id_;
   ObjectPlans& plans_;
   ObjectStore& store_;
   Wiring& wiring_;
+  script::Account& account_;
   const agentlib::PopulationView& population_ = store_.population;
   ObjectPlan& plan_ = plans_[id_];
   const Kind& kind_ = store_.kind_of(plan_.object);
@@ -354,8 +385,14 @@ bool resume_script(ObjectPlanId id, ObjectPlans& plans, ObjectStore& store, Wiri
   plans.schedule(id, never, {});
   // A user whose wait for a slot has timed out leaves a gap, so the queue must be updated.
   if (std::exchange(plan.wait, Wait::time) == Wait::slot) store.edit(plan.object);
-  ScriptApi api(id, plans, store, wiring);
-  return plan.coroutine.resume(sandbox, api, std::move(wait_result));
+  script::Account account = store.account_of(plan.object);
+  ScriptApi api(id, plans, store, wiring, account);
+  // There is no bound on how many callbacks and copies a script can cause.
+  const bool has_own_memory =
+      plan.role != ObjectPlan::Role::callback && store[plan.object].copy_size == 0;
+  const script::Coroutine::Context context{
+      sandbox, api, account, has_own_memory ? script::Coroutine::usual_own_memory : 0};
+  return plan.coroutine.resume(context, std::move(wait_result)).has_value();
 }
 
 }  // namespace throng::smartobjects

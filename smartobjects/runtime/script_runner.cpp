@@ -79,14 +79,18 @@ void update_queues(ObjectId id, ObjectPlans& plans, ObjectStore& store) {
 using agentlib::Presence;
 
 void ScriptRunner::compile_scripts() {
-  // The old sandbox must outlive its Lua threads, which rebind() releases below.
+  // The old sandbox must outlive its Lua threads, which bind_plans() releases below.
   const auto old = std::exchange(sandbox_, std::make_unique<script::Sandbox>(script_methods()));
   scripts_ = {};
   for (const Kind& kind : store_.kinds) {
     scripts_.add(kind.script_file.empty() ? script::ScriptId()
                                           : sandbox_->compile(kind.script_file, kind.script_text));
   }
-  plans_.rebind(scripts_);
+  bind_plans();
+}
+
+void ScriptRunner::bind_plans() {
+  plans_.rebind(*sandbox_, scripts_);
 }
 
 bool ScriptRunner::has_function(ObjectId id, std::string_view function) const {

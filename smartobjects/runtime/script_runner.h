@@ -17,6 +17,8 @@ class ScriptRunner {
 
   /// Call again after kinds have changed, once the changed kinds' plans have been stopped.
   void compile_scripts();
+  /// Call once the plans have been restored.
+  void bind_plans();
   /// Calls the script's `init`, and then `run` repeatedly.
   void start(ObjectId id);
   /// Restarts `run`, so that it does not continue with outdated settings.

@@ -15,6 +15,7 @@ class Sensors {
   void wake(ObjectId id);
   /// Reports that a person inside the building wants to leave through this door.
   void knock(ObjectId id, PersonId person);
+  void forget(ObjectId id) { awake_.erase(id); }
   bool is_awake(ObjectId id) const { return awake_.contains(id); }
 
   void scan_due_sensors();

@@ -4,9 +4,15 @@ namespace throng::smartobjects {
 namespace {
 
 constexpr std::size_t max_port_queue = 100;
-constexpr std::size_t max_in_flight = 100'000;
 /// In bytes, as measured by Value::byte_size.
 constexpr std::size_t max_message_bytes = 4096;
+/// For one kind's messages on their way, and again for those that wait at its ports.
+constexpr std::size_t max_bytes_of_a_kind = 32 << 20;
+
+std::size_t size_of(const PortMessage& message) {
+  constexpr std::size_t empty_size = 256;
+  return empty_size + message.value.byte_size();
+}
 
 /// Executes one action of the rule that an object is firing.
 class ActionRunner {
@@ -58,7 +64,8 @@ class ActionRunner {
   }
 
   void send_to(ObjectId receiver, bool requires_port) {
-    if (!receiver || store_[receiver].is_removed) return;
+    if (!store_.is_present(receiver)) return;
+    store_.account_of(id_).charge_message(operand_.byte_size());
     const std::vector<Port>& ports = store_.kind_of(receiver).ports;
     const auto port = index_of(ports, action_.name);
     if (port && ports[*port].is_input &&
@@ -70,6 +77,7 @@ class ActionRunner {
   }
 
   void send_to_all() {
+    store_.account_of(id_).charge_broadcast(0);
     const float radius = action_.amount.value_or(4 * max_coordinate);
     const Vec2 here = object_.position.point;
     std::set<ObjectId> receivers;
@@ -97,7 +105,7 @@ class ActionRunner {
                 .wires = object_.wires};
     if (!action_.name.empty()) copy.values[state_field] = action_.name;
     copy.values[occupied_field] = false;
-    outcome_.copies.push_back(std::move(copy));
+    outcome_.copies.push_back({std::move(copy), id_, action_.source});
   }
 
   Channel channel(Channel::Kind kind) const {
@@ -200,11 +208,12 @@ void Wiring::send(ObjectId id, std::uint32_t port, const Value& value, Tick tick
   store_.kind_of(id).ports[port].check(value);
   for (const Wire& wire : store_[id].wires) {
     if (wire.port != port || store_[wire.receiver].is_removed) continue;
+    store_.account_of(id).charge_message(value.byte_size());
     const Port& input = store_.kind_of(wire.receiver).ports[wire.receiver_port];
     if (Port::matches_type(input.type, value)) {
       post({value, 0, id, port, wire.receiver, wire.receiver_port}, ticks);
     } else {
-      store_.report("dropped", store_[wire.receiver].name, value.to_string(),
+      store_.report_dropped(wire.receiver, value,
                     fmt::format("port {} takes {}s", input.name, input.type_name()));
     }
   }
@@ -214,11 +223,48 @@ void Wiring::post(PortMessage message, Tick ticks) {
   store_.kind_of(message.receiver).ports[message.receiver_port].check(message.value);
   if (message.value.byte_size() > max_message_bytes)
     throw InputError("a message can take at most {} KiB", max_message_bytes >> 10);
-  if (in_flight_.size() >= max_in_flight)
-    throw InputError("at most {} messages can be on their way at once", max_in_flight);
+  if (store_.contains(message.sender)) message.sender_kind = store_[message.sender].kind;
+  std::size_t& bytes = bytes_in_flight_[message.sender_kind];
+  if (bytes + size_of(message) > max_bytes_of_a_kind) {
+    throw InputError("at most {} MiB of messages from one kind of object can be on their way",
+                     max_bytes_of_a_kind >> 20);
+  }
+  bytes += size_of(message);
   message.number = messages_sent_++;
   message.sent_at = store_.now();
   in_flight_.emplace(store_.now() + std::max<Tick>(ticks, 1) - 1, std::move(message));
+}
+
+void Wiring::forget(ObjectId id) {
+  const auto state = states_.extract(id);
+  if (!state) return;
+  for (const auto& [port, queue] : state.mapped().waiting) {
+    for (const PortMessage& message : queue) {
+      bytes_waiting_[store_[id].kind] -= size_of(message);
+    }
+  }
+}
+
+void Wiring::drop_messages_for(const std::set<ObjectId>& ids) {
+  std::erase_if(in_flight_, [&](const auto& entry) {
+    const PortMessage& message = entry.second;
+    if (!ids.contains(message.receiver)) return false;
+    bytes_in_flight_[message.sender_kind] -= size_of(message);
+    return true;
+  });
+}
+
+void Wiring::build_indexes() {
+  for (const auto& [tick, message] : in_flight_) {
+    bytes_in_flight_[message.sender_kind] += size_of(message);
+  }
+  for (const auto& [id, state] : states_) {
+    for (const auto& [port, queue] : state.waiting) {
+      for (const PortMessage& message : queue) {
+        bytes_waiting_[store_[id].kind] += size_of(message);
+      }
+    }
+  }
 }
 
 void Wiring::mark_dirty(ObjectId id) {
@@ -259,6 +305,7 @@ bool Wiring::fire(ObjectId id, WiringState& state) {
   for (const PortTest& test : rule->tests) {
     if (!test.consumes_message()) continue;
     std::deque<PortMessage>& queue = state.waiting.at(test.port);
+    bytes_waiting_[store_[id].kind] -= size_of(queue.front());
     state.last_consumed[test.port] = std::move(queue.front().value);
     if (queue.front().sender) state.last_sender = queue.front().sender;
     queue.pop_front();
@@ -296,6 +343,7 @@ void Wiring::run_rules(ObjectId id, Outcome& outcome) {
 
 void Wiring::deliver(PortMessage message, Outcome& outcome) {
   const ObjectId id = message.receiver;
+  bytes_in_flight_[message.sender_kind] -= size_of(message);
   if (!store_[id].is_working()) return;
   const Kind& kind = store_.kind_of(id);
   const auto consumes = [&](const WiringRule& rule) {
@@ -305,19 +353,23 @@ void Wiring::deliver(PortMessage message, Outcome& outcome) {
   };
   if (std::ranges::none_of(kind.rules, consumes))
     return outcome.unread.push_back(std::move(message));
-  std::deque<PortMessage>& queue = states_[id].waiting[message.receiver_port];
-  if (queue.size() == max_port_queue) {
-    return store_.report("dropped", store_[id].name, message.value.to_string(),
-                         fmt::format("port {} is full", kind.ports[message.receiver_port].name));
+  auto& waiting = states_[id].waiting;
+  const std::uint32_t port = message.receiver_port;
+  std::size_t& bytes = bytes_waiting_[store_[id].kind];
+  if ((waiting.contains(port) && waiting.at(port).size() == max_port_queue) ||
+      bytes + size_of(message) > max_bytes_of_a_kind) {
+    return store_.report_dropped(id, message.value,
+                                 fmt::format("port {} is full", kind.ports[port].name));
   }
-  queue.push_back(std::move(message));
+  bytes += size_of(message);
+  waiting[port].push_back(std::move(message));
   mark_dirty(id);
 }
 
 void Wiring::validate() const {
   const auto validate_message = [&](const PortMessage& message) {
     THRONG_ASSERT(message.receiver_port < store_.kind_of(message.receiver).ports.size());
-    THRONG_ASSERT(!message.sender || store_.contains(message.sender));
+    THRONG_ASSERT(!message.sender || message.sender.value < store_.id_count());
   };
   std::ranges::for_each(in_flight_, validate_message, [](const auto& any) { return any.second; });
   for (const auto& [id, state] : states_) {

@@ -17,8 +17,10 @@ struct PortMessage {
   ObjectId receiver;
   std::uint32_t receiver_port = 0;
   Tick sent_at = 0;
+  /// The sender's kind, whose limit the message counts towards while it is on its way.
+  KindId sender_kind;
 
-  THRONG_FIELDS(value, number, sender, sender_port, receiver, receiver_port, sent_at);
+  THRONG_FIELDS(value, number, sender, sender_port, receiver, receiver_port, sent_at, sender_kind);
 };
 
 /// The state of one object's ports and rules.
@@ -41,26 +43,36 @@ struct WiringState {
 /// are tested only after a message has arrived, the object has changed, or its action has ended.
 class Wiring {
  public:
+  struct Copy {
+    Object object;
+    ObjectId original;
+    /// The file and line of the action.
+    std::string_view source;
+  };
+
   /// The results of a cycle that Objects has to apply.
   struct Outcome {
     /// Messages at ports that no rule consumes from. They go to the script's `on_message`.
     std::vector<PortMessage> unread;
-    std::vector<Object> copies;
+    std::vector<Copy> copies;
     std::vector<ObjectId> destroyed;
     std::vector<std::pair<ObjectId, std::string>> failures;
   };
 
   explicit Wiring(ObjectStore& store) : store_(store) {}
 
-  /// send() posts the value along every wire of an output port. Both functions throw InputError.
+  /// send() posts the value along every wire of an output port, at the object's cost. Both
+  /// functions throw InputError.
   void send(ObjectId id, std::uint32_t port, const Value& value, Tick ticks);
   void post(PortMessage message, Tick ticks);
 
   /// Schedules the object's rules to be tested in the next cycle.
   void mark_dirty(ObjectId id);
-  void forget(ObjectId id) { states_.erase(id); }
-  void drop_messages_for(const std::set<ObjectId>& ids) {
-    std::erase_if(in_flight_, [&](const auto& any) { return ids.contains(any.second.receiver); });
+  void forget(ObjectId id);
+  void drop_messages_for(const std::set<ObjectId>& ids);
+  /// Call this before those objects are freed.
+  void drop_timers_of(const std::set<ObjectId>& ids) {
+    std::erase_if(due_objects_, [&](const auto& any) { return ids.contains(any.second); });
   }
 
   /// Runs the due objects' rules on the messages that they already have, then delivers new ones.
@@ -73,6 +85,8 @@ class Wiring {
   const std::multimap<Tick, PortMessage>& in_flight() const { return in_flight_; }
 
   void validate() const;
+  /// Call this after the fields have been restored.
+  void build_indexes();
   THRONG_FIELDS(states_, in_flight_, due_objects_, messages_sent_);
 
  private:
@@ -85,6 +99,10 @@ class Wiring {
   std::multimap<Tick, PortMessage> in_flight_;
   std::set<std::pair<Tick, ObjectId>> due_objects_;
   std::uint32_t messages_sent_ = 0;
+
+  // The bytes of the messages that each kind has on their way, and has waiting at its ports.
+  std::map<KindId, std::size_t> bytes_in_flight_;
+  std::map<KindId, std::size_t> bytes_waiting_;
 };
 
 }  // namespace throng::smartobjects

@@ -295,7 +295,7 @@ void Appearance::add_messages(Frame& frame, const Box& region) const {
   const std::vector<std::pair<KindId, Value>> models = message_models(store_);
   const auto add = [&](const PortMessage& message, Tick arrives_at) {
     const auto is_in_view = [&](ObjectId id) {
-      return id && region.contains(store_[id].position.point);
+      return store_.contains(id) && region.contains(store_[id].position.point);
     };
     if (frame.parcels_size() == max_shown ||
         !(is_in_view(message.sender) || is_in_view(message.receiver)))
@@ -306,7 +306,7 @@ void Appearance::add_messages(Frame& frame, const Box& region) const {
     // Prefer the sender's model for this message; otherwise use the first kind that has a model.
     for (std::uint32_t index = 0; index < models.size(); ++index) {
       const bool is_sender_kind =
-          message.sender && store_[message.sender].kind == models[index].first;
+          message.sender_kind == models[index].first;
       if (models[index].second == message.value && (is_sender_kind || !parcel.has_model()))
         parcel.set_model(index);
     }
@@ -328,7 +328,8 @@ void Appearance::add_messages(Frame& frame, const Box& region) const {
 }
 
 void Appearance::add_to(Frame& frame, const Box& region) const {
-  diff_cache_.resize(store_.ids().count);
+  if (std::exchange(cached_layout_, store_.layout_version) != store_.layout_version)
+    std::erase_if(diff_cache_, [&](const auto& entry) { return !store_.is_present(entry.first); });
   for (const ObjectId id : store_.ids()) {
     const Object& object = store_[id];
     Box bounds = Box::around(object.position.point, 0);

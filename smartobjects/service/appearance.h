@@ -28,7 +28,8 @@ class Appearance {
 
   const Objects& objects_;
   const ObjectStore& store_;
-  mutable Table<ObjectId, CachedDiff> diff_cache_;
+  mutable std::map<ObjectId, CachedDiff> diff_cache_;
+  mutable std::uint64_t cached_layout_ = 0;
 };
 
 }  // namespace throng::smartobjects

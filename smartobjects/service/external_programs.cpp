@@ -1,6 +1,7 @@
 #include "smartobjects/service/external_programs.h"
 
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -8,6 +9,9 @@
 
 namespace throng::smartobjects {
 namespace {
+
+constexpr std::int64_t max_output_at_once = 1 << 20;
+constexpr std::int64_t output_per_tick = 1 << 10;
 
 /// The child leads its own session, so killing its process group also kills its children.
 void kill_program(pid_t child) {
@@ -39,7 +43,30 @@ void ExternalPrograms::call(const Outbox::ProgramCall& call) {
   }
   if (running_.size() >= max_running)
     throw InputError("{} is not started, since {} programs are running", call.program, max_running);
-  running_.emplace(key, start_child(call.program, *call.arguments, SIGKILL));
+  std::shared_ptr<OutputAllowance>& allowance = output_allowances_[call.program];
+  if (!allowance) allowance = std::make_shared<OutputAllowance>(max_output_at_once);
+  const File output = open_relay(STDOUT_FILENO, allowance);
+  const File errors = open_relay(STDERR_FILENO, allowance);
+  running_.emplace(key, start_child(call.program, *call.arguments, SIGKILL, output, errors));
+}
+
+std::vector<std::string> ExternalPrograms::limit_output() {
+  std::vector<std::string> killed;
+  for (const auto& entry : output_allowances_) {
+    OutputAllowance& allowance = *entry.second;
+    if (allowance >= 0) {
+      allowance += std::min(output_per_tick, max_output_at_once - allowance);
+      continue;
+    }
+    std::erase_if(running_, [&](const auto& running) {
+      if (running.first.second != entry.first) return false;
+      kill_program(running.second);
+      return true;
+    });
+    allowance = 0;
+    killed.push_back(entry.first);
+  }
+  return killed;
 }
 
 }  // namespace throng::smartobjects

@@ -84,7 +84,7 @@ class CommandReader {
 
   void check() const {
     switch (command_.what_case()) {
-      case ObjectCommand::kPlace: floors_of(new_object(), store_); return;
+      case ObjectCommand::kPlace: return check_placing();
       case ObjectCommand::kRemove:
         if (kind_of(command_.object()).building)
           throw InputError("a building stays once it is placed; say `close \"{}\"`",
@@ -160,6 +160,15 @@ class CommandReader {
   }
 
  private:
+  /// Room is needed for all that is placed, so that a building is never left without its fittings.
+  void check_placing() const {
+    const Object object = new_object();
+    floors_of(object, store_);
+    const std::optional<Building>& building = store_.kinds[object.kind].building;
+    const bool replaces_door = object.entrance && store_.door_in(object.entrance);
+    store_.require_room_for((replaces_door ? 0 : 1) + (building ? building->fittings.size() : 0));
+  }
+
   const Kind& kind_of(const std::string& name) const {
     if (const KindId kind = pending_.kind_of(name); kind && !store_.find(name))
       return store_.kinds[kind];

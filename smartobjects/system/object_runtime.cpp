@@ -26,6 +26,25 @@ void ObjectRuntime::remove(ObjectId id) {
   store.remove(id);
 }
 
+// People and minds learn of a removal within a few ticks, apart from those who are walking to the
+// object. Freeing in batches bounds the cost of the search for wires and messages.
+void ObjectRuntime::free_removed() {
+  constexpr Tick interval = 5 * ticks_per_second;
+  if (store.now() % interval != 0) return;
+  std::set<ObjectId> freed;
+  for (const ObjectId id : store.removed()) {
+    if (store[id].removed_at + interval > store.now() ||
+        !script_runner.plans().bookings_of(id).empty())
+      continue;
+    sensors.forget(id);
+    freed.insert(freed.end(), id);
+  }
+  if (freed.empty()) return;
+  wiring.drop_messages_for(freed);
+  wiring.drop_timers_of(freed);
+  store.erase(freed);
+}
+
 void ObjectRuntime::configure(ObjectId id, std::uint32_t field, Value value) {
   const Kind& kind = store.kind_of(id);
   Object& object = store.edit(id);

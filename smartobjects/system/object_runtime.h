@@ -9,9 +9,11 @@ struct ObjectRuntime {
   ObjectRuntime(const proto::RunSpec& run, const city::Atlas& atlas, agentlib::PhaseAccess& people)
       : store(run, atlas, people) {}
 
-  /// Replaces any door in the same entrance. Throws InputError.
+  /// Replaces any door in the same entrance. Throws InputError, and has then changed nothing.
   ObjectId place(Object object, std::string_view name_suffix = "");
   void remove(ObjectId id);
+  /// Frees the removed objects that nothing needs any more. Call it once in every tick.
+  void free_removed();
   /// Setting any field also restarts an object that is out of order.
   void configure(ObjectId id, std::uint32_t field, Value value);
 

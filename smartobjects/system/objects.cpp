@@ -2,6 +2,8 @@
 
 #include "base/bytes.h"
 
+#include "agentlib/interaction/message_limits.h"
+
 namespace throng::smartobjects {
 namespace {
 
@@ -90,6 +92,8 @@ void Objects::execute(const proto::ObjectCommand& command) {
 }
 
 std::optional<std::uint64_t> Objects::advance() {
+  runtime_.free_removed();
+  messages_received_.clear();
   const auto& scheduled = store_.run.object_commands();
   while (std::cmp_less(commands_done_, scheduled.size()) &&
          scheduled[static_cast<int>(commands_done_)].at() <= store_.now()) {
@@ -98,10 +102,7 @@ std::optional<std::uint64_t> Objects::advance() {
   for (const Encounter& encounter : std::exchange(store_.mailboxes.encounters.records, {})) {
     handle_encounter(encounter);
   }
-  for (const auto& [message, recipients] :
-       std::exchange(store_.mailboxes.message_queue.for_objects, {})) {
-    deliver(message, recipients);
-  }
+  deliver_messages();
   runtime_.sensors.scan_due_sensors();
   script_runner_.run_due_plans();
   apply_outcome(runtime_.wiring.cycle());
@@ -109,30 +110,54 @@ std::optional<std::uint64_t> Objects::advance() {
   return publish_changes();
 }
 
+void Objects::deliver_messages() {
+  agentlib::DeliveryLimit limit;
+  for (const auto& [message, recipients] :
+       std::exchange(store_.mailboxes.message_queue.for_objects, {})) {
+    if (limit.admits(message)) limit.count(message, deliver(message, recipients));
+  }
+  if (limit.dropped() > 0) store_.report("error", "objects", "messages", limit.explanation());
+}
+
+// Without this limit, a flood of messages would use up the allowances of its receiver.
+void Objects::call_on_message(ObjectId id, std::string_view name, Value value, Value sender) {
+  constexpr std::uint32_t max_per_tick = 2000;
+  if (!script_runner_.has_function(id, "on_message")) return;
+  if (++messages_received_[id] > max_per_tick)
+    return store_.report_dropped(id, value, fmt::format("it takes at most {} messages in a tick", max_per_tick));
+  std::vector<Value> arguments{name, std::move(value)};
+  if (!sender.is_nil()) arguments.push_back(std::move(sender));
+  script_runner_.call(id, "on_message", std::move(arguments));
+}
+
 // A message goes to the input port with its name, or else to the script's `on_message`.
-void Objects::deliver(const agentlib::Message& message, const agentlib::Recipients& recipients) {
+std::size_t Objects::deliver(const agentlib::Message& message, const agentlib::Recipients& recipients) {
+  constexpr std::size_t work_of_reaching = 20;
   std::vector<ObjectId> receivers = recipients.objects;
   if (recipients.range) {
     const Position from = message.person ? store_.population.position_of(message.person)
                                          : store_[message.object].position;
     receivers = store_.within("", {recipients.centre, from.level}, *recipients.range);
   }
+  std::size_t work = receivers.size();
   for (const ObjectId id : receivers) {
-    if (!store_.contains(id) || !store_[id].is_working() || id == message.object) continue;
+    if (!store_.is_working(id) || id == message.object) continue;
     const std::vector<Port>& ports = store_.kind_of(id).ports;
     const auto port = ports.empty() ? std::nullopt : index_of(ports, message.name);
     try {
       if (port && ports[*port].is_input) {
+        work += work_of_reaching;
         runtime_.wiring.post({message.value, 0, message.object, std::nullopt, id, *port}, 0);
       } else if (script_runner_.has_function(id, "on_message")) {
-        script_runner_.call(id, "on_message",
-                            {message.name, message.value,
-                             message.person ? store_.describe(message.person, id) : Value()});
+        work += work_of_reaching;
+        call_on_message(id, message.name, message.value,
+                        message.person ? store_.describe(message.person, id) : Value());
       }
     } catch (const InputError& error) {
-      store_.report("dropped", store_[id].name, message.value.to_string(), error.what());
+      store_.report_dropped(id, message.value, error.what());
     }
   }
+  return work;
 }
 
 void Objects::handle_encounter(const Encounter& encounter) {
@@ -165,23 +190,27 @@ void Objects::handle_blocked_person(ObjectId id, PersonId person) {
   script_runner_.run_due_plans();
 }
 
+void Objects::place_copy(Wiring::Copy copy) {
+  const std::string& kind = store_.kinds[copy.object.kind].name;
+  try {
+    store_.admit_copy(copy.object);
+    store_.report("placed", store_[runtime_.place(std::move(copy.object))].name, kind);
+  } catch (const InputError& error) {
+    if (store_[copy.original].is_working())
+      script_runner_.stop_with_fault(copy.original, fmt::format("{}: {}", copy.source, error.what()));
+  }
+}
+
 void Objects::apply_outcome(Wiring::Outcome outcome) {
   for (PortMessage& message : outcome.unread) {
     const Kind& kind = store_.kind_of(message.receiver);
-    script_runner_.call(message.receiver, "on_message",
-                        {kind.ports[message.receiver_port].name, std::move(message.value)});
+    call_on_message(message.receiver, kind.ports[message.receiver_port].name, std::move(message.value));
   }
   for (const auto& [id, why] : outcome.failures) {
     script_runner_.stop_with_fault(id, why);
   }
-  for (Object& copy : outcome.copies) {
-    const std::string kind = store_.kinds[copy.kind].name;
-    try {
-      store_.report("placed", store_[runtime_.place(std::move(copy))].name, kind);
-    } catch (const InputError& error) {
-      store_.report("refused", kind, "copy", error.what());
-      if (store_.is_full()) break;
-    }
+  for (Wiring::Copy& copy : outcome.copies) {
+    place_copy(std::move(copy));
   }
   for (const ObjectId id : outcome.destroyed) {
     store_.report("removed", store_[id].name, store_.kind_of(id).name);
@@ -287,7 +316,9 @@ void Objects::restore(StateReader& state) {
   state.read(sensors_section, runtime_.sensors);
   state.read(object_plans_section, script_runner_.plans());
   script_runner_.plans().build_indexes();
+  script_runner_.bind_plans();
   state.read(wiring_section, runtime_.wiring);
+  runtime_.wiring.build_indexes();
   for (int index = static_cast<int>(commands_done_); index < store_.run.object_commands_size();
        ++index) {
     const proto::ObjectCommand& command = store_.run.object_commands(index).command();

@@ -49,9 +49,14 @@ class Objects {
   THRONG_FIELDS(shafts_, commands_done_);
 
  private:
-  void deliver(const agentlib::Message& message, const agentlib::Recipients& recipients);
+  void deliver_messages();
+  /// Returns how many objects it has considered or reached, weighted by the work.
+  std::size_t deliver(const agentlib::Message& message, const agentlib::Recipients& recipients);
+  /// Calls `on_message`, unless the object has had its fill in this tick.
+  void call_on_message(ObjectId id, std::string_view name, Value value, Value sender = {});
   void handle_encounter(const agentlib::Encounter& encounter);
   void handle_blocked_person(ObjectId id, PersonId person);
+  void place_copy(Wiring::Copy copy);
   void apply_outcome(Wiring::Outcome outcome);
   /// Passes changes on to plans, rules and agentlib. Returns a hash of the changed objects, if any.
   std::optional<std::uint64_t> publish_changes();
@@ -67,6 +72,8 @@ class Objects {
   BuildingTrade trade_{store_};
   VehicleObjects vehicles_{store_, script_runner_};
   agentlib::ObjectQueries queries_{store_, repository_, trade_, vehicles_};
+  /// How often each object has had `on_message` called in this tick.
+  std::map<ObjectId, std::uint32_t> messages_received_;
   /// The lift shafts that CITY currently has.
   std::vector<city::Shaft> shafts_;
   /// How many of the scenario's commands, which are sorted by time, have been executed.

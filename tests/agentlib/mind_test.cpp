@@ -241,12 +241,13 @@ TEST(Minds, MessagesThatComeTogetherEachEndAWait) {
 
 TEST(Minds, ACrowdThatAllCallToAllIsCutShort) {
   const UserFiles files = mind_that_does(
-      "function run(self) for _ = 1, 60 do self:message('all', 'hey') end\n"
+      "function run(self) for _ = 1, 5 do self:message('all', 'hey') end\n"
       " self:wait() end");
   TestWorld world(files.yard_with_minds(
-      fmt::format("[[crowd]]\npeople = 200\narea = {}\nmind = 'own'", wkt_box(1, 1, 39, 19))));
+      fmt::format("[[crowd]]\npeople = 800\narea = {}\nmind = 'own'", wkt_box(1, 1, 39, 19))));
   world.step(3);
-  EXPECT_THAT(event_details(world, "error"), ElementsAre(HasSubstr("2000 were dropped")));
+  // The first 500 use up the deliveries, and the others still get their first message through.
+  EXPECT_THAT(event_details(world, "error"), ElementsAre(HasSubstr("1200 were dropped")));
 }
 
 TEST(Minds, WhatSomebodyCarriesOutlastsTheirMind) {

@@ -1,0 +1,508 @@
+// The parser follows the grammar in section 9 of Lua's manual. Lua has already accepted the source,
+// so the parser checks nothing, and Lua's limit on nesting bounds its recursion.
+#include "agentlib/script/instrumenter.h"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "agentlib/script/budget.h"
+#include "agentlib/script/token_editor.h"
+#include "base/error.h"
+
+namespace throng::script {
+namespace {
+
+constexpr std::string_view reserved_prefix = "__throng_";
+/// A literal up to this long is cheap to compare, and can be a key as it is.
+constexpr std::size_t max_short_literal = 64;
+
+std::string name_of(Hook hook) {
+  return fmt::format("{}{}", reserved_prefix, hook_names.at(static_cast<std::size_t>(hook)));
+}
+
+struct Priority {
+  int left = 0;
+  int right = 0;
+};
+
+constexpr int comparison_priority = 3;
+constexpr int concatenation_priority = 9;
+constexpr int unary_priority = 12;
+
+/// As in Lua's lparser.c. A token that is no binary operator has the priority zero.
+Priority priority_of(std::string_view token) {
+  static const std::map<std::string_view, Priority> priorities{
+      {"or", {1, 1}},  {"and", {2, 2}},  {"<", {3, 3}},   {">", {3, 3}},   {"<=", {3, 3}},
+      {">=", {3, 3}},  {"~=", {3, 3}},   {"==", {3, 3}},  {"|", {4, 4}},   {"~", {5, 5}},
+      {"&", {6, 6}},   {"<<", {7, 7}},   {">>", {7, 7}},  {"..", {9, 8}},  {"+", {10, 10}},
+      {"-", {10, 10}}, {"*", {11, 11}},  {"/", {11, 11}}, {"%", {11, 11}}, {"//", {11, 11}},
+      {"^", {14, 13}}};
+  const auto found = priorities.find(token);
+  return found == priorities.end() ? Priority() : found->second;
+}
+
+/// A parsed expression, with what is known about its value before it runs.
+struct Expression {
+  /// `small` is anything but a long string. `several` is a call or `...`.
+  enum class Type : std::uint8_t { number, small, any, several };
+
+  std::size_t first = 0;
+  std::size_t last = 0;
+  Type type = Type::any;
+
+  bool may_be_long() const { return type >= Type::any; }
+};
+
+/// What some code costs each time it runs, apart from what the hooks charge.
+struct Cost {
+  std::uint64_t steps = 0;
+  std::size_t bytes = 0;
+  /// Whether the code must be charged however few its steps are.
+  bool is_due = false;
+};
+
+class Instrumenter {
+ public:
+  explicit Instrumenter(std::string_view source) : tokens_(source) {}
+
+  std::string run() {
+    refuse_reserved_names();
+    block(repeated);
+    const auto prefixed = fmt::format(", {}", reserved_prefix);
+    return fmt::format("local {0}{1} = ... return function(_ENV, ...) local {0}fuel = {2}; {3}\nend",
+                       reserved_prefix, fmt::join(hook_names, prefixed), steps_per_refuel,
+                       tokens_.edited_source());
+  }
+
+ private:
+  using Type = Expression::Type;
+
+  /// The least cost of code that can be run again and again: a function, or a loop's body.
+  static constexpr Cost repeated{.steps = 1, .is_due = true};
+
+  /// Statements that are charged together, before the first of them.
+  struct Stretch {
+    std::size_t first = 0;
+    Cost cost;
+  };
+
+  void refuse_reserved_names() const {
+    for (std::size_t index = 0; tokens_[index].kind != Token::Kind::end; ++index) {
+      if (tokens_[index].text.starts_with(reserved_prefix))
+        throw InputError("script:{}: no name can start with {}", tokens_.line_of(tokens_[index]),
+                         reserved_prefix);
+    }
+  }
+
+  // Charges.
+
+  void charge(const Stretch& stretch) {
+    // Counting a branch this short would take longer than running it. Its `if` has been counted.
+    constexpr std::uint64_t max_free_steps = 3;
+    const auto [steps, bytes, is_due] = stretch.cost;
+    if (!is_due && bytes == 0 && steps <= max_free_steps) return;
+    std::string code = fmt::format(" {0}fuel = {0}fuel - {1} if {0}fuel < 0 then {0}fuel = {2}({0}fuel) end ",
+                                   reserved_prefix, steps, name_of(Hook::refuel));
+    if (bytes > 0) code += fmt::format("{}({}); ", name_of(Hook::allocate), bytes);
+    tokens_.insert_before(stretch.first, std::move(code));
+  }
+
+  void pass_through(Hook hook, const Expression& operand) {
+    tokens_.insert_before(operand.first, fmt::format(" {}(", name_of(hook)));
+    tokens_.insert_after(operand.last, ")");
+  }
+
+  void scan_if_long(const Expression& operand) {
+    if (operand.may_be_long()) pass_through(Hook::scan, operand);
+  }
+
+  /// Parses with `parse`, and returns the cost of what it has parsed.
+  Cost cost_of(const auto& parse) {
+    const Cost outer = std::exchange(cost_, {});
+    parse();
+    return std::exchange(cost_, outer);
+  }
+
+  // Statements.
+
+  bool is_at_end_of_block() const {
+    return tokens_.peek().kind == Token::Kind::end || tokens_.is_at("end") ||
+           tokens_.is_at("else") || tokens_.is_at("elseif") || tokens_.is_at("until");
+  }
+
+  /// Returns whether there was a label.
+  bool skip_empty_statements() {
+    bool has_label = false;
+    while (tokens_.is_at(";") || tokens_.is_at("::")) {
+      if (tokens_.next().text == ";") continue;
+      tokens_.next();
+      tokens_.next();
+      has_label = true;
+    }
+    return has_label;
+  }
+
+  /// Charges all but the block's first stretch, and returns that. A stretch ends where control can
+  /// leave it or enter it. Nothing may follow a label that ends a block.
+  Stretch open_block(Cost initial) {
+    // Otherwise blocks that are free could nest, and add up to any number of steps.
+    cost_.is_due = true;
+    const Cost outer = std::exchange(cost_, initial);
+    std::vector<Stretch> stretches{{tokens_.position(), {}}};
+    std::size_t jumps_before = jumps_;
+    for (bool has_label = skip_empty_statements(); !is_at_end_of_block();
+         has_label = skip_empty_statements()) {
+      if (std::exchange(jumps_before, jumps_) != jumps_ || has_label) {
+        stretches.back().cost = std::exchange(cost_, {.is_due = has_label});
+        stretches.push_back({tokens_.position(), {}});
+      }
+      const std::uint64_t steps_before = cost_.steps;
+      statement();
+      cost_.steps = std::max(cost_.steps, steps_before + 1);
+      // Otherwise Lua could read the bracket as a call of a hook's result.
+      if (tokens_.is_at("(")) tokens_.insert_after(tokens_.position() - 1, ";");
+    }
+    stretches.back().cost = std::exchange(cost_, outer);
+    std::for_each(stretches.begin() + 1, stretches.end(), [&](const auto& any) { charge(any); });
+    return stretches.front();
+  }
+
+  void block(Cost initial = {}) { charge(open_block(initial)); }
+
+  void body(Cost initial) {
+    block(initial);
+    tokens_.next();
+  }
+
+  void statement() {
+    if (tokens_.accept("if")) return if_statement();
+    if (tokens_.accept("while")) return while_statement();
+    if (tokens_.accept("repeat")) return repeat_statement();
+    if (tokens_.accept("for")) return for_statement();
+    if (tokens_.accept("do")) return body({});
+    if (tokens_.accept("function")) return function_body();
+    if (tokens_.accept("local")) return local_statement();
+    if (tokens_.accept("return")) return return_statement();
+    if (tokens_.accept("goto") || tokens_.is_at("break")) {
+      tokens_.next();
+      ++jumps_;
+      return;
+    }
+    suffixed_expression();
+    while (tokens_.accept(",")) {
+      ++cost_.steps;
+      suffixed_expression();
+    }
+    if (tokens_.accept("=")) expression_list();
+  }
+
+  void if_statement() {
+    do {
+      const std::uint64_t steps_before = cost_.steps;
+      expression();
+      cost_.steps = std::max(cost_.steps, steps_before + 1);
+      tokens_.next();
+      block();
+    } while (tokens_.accept("elseif"));
+    if (tokens_.accept("else")) block();
+    tokens_.next();
+  }
+
+  void while_statement() {
+    const Cost condition = cost_of([&] { expression(); });
+    cost_.steps += condition.steps;
+    cost_.bytes += condition.bytes;
+    tokens_.next();
+    body({condition.steps + 1, condition.bytes, true});
+  }
+
+  void repeat_statement() {
+    Stretch first = open_block(repeated);
+    tokens_.next();
+    const Cost condition = cost_of([&] { expression(); });
+    first.cost.steps += condition.steps;
+    first.cost.bytes += condition.bytes;
+    charge(first);
+  }
+
+  void for_statement() {
+    declare_names();
+    const bool is_numeric = tokens_.next().text == "=";
+    do {
+      const Expression operand = expression();
+      // Lua converts a string to a number here.
+      if (is_numeric) scan_if_long(operand);
+      ++cost_.steps;
+    } while (tokens_.accept(","));
+    tokens_.next();
+    body({.steps = is_numeric ? 1U : 2U, .is_due = true});
+  }
+
+  void declare_names() {
+    do {
+      declared_at_.emplace(tokens_.peek().text, tokens_.position());
+      tokens_.next();
+      if (!tokens_.accept("<")) continue;
+      // An attribute, such as <const>.
+      tokens_.next();
+      tokens_.next();
+    } while (tokens_.accept(","));
+  }
+
+  void local_statement() {
+    const bool is_function = tokens_.accept("function");
+    declare_names();
+    if (is_function) return function_body();
+    if (tokens_.accept("=")) expression_list();
+  }
+
+  void return_statement() {
+    ++jumps_;
+    if (is_at_end_of_block() || tokens_.is_at(";")) return;
+    const std::size_t first = tokens_.position();
+    const Expression last = expression_list();
+    // By recursion, `return a, f()` could make a list of results of any length.
+    if (last.type == Type::several && last.first != first) pass_through(Hook::values, last);
+  }
+
+  /// Starts at the function's name, if it has one.
+  void function_body() {
+    while (tokens_.next().text != "(") {
+      ++cost_.steps;
+    }
+    const std::size_t first = tokens_.position();
+    declared_at_.emplace("self", first);
+    if (!tokens_.is_at(")")) declare_names();
+    tokens_.next();
+    const std::size_t outer_jumps = jumps_;
+    cost_of([&] { body(repeated); });
+    jumps_ = outer_jumps;
+    const std::size_t upvalues = max_upvalues(first);
+    cost_.steps += 1 + upvalues / 4;
+    cost_.bytes += sizes::function + upvalues * sizes::upvalue;
+  }
+
+  /// Counts the names since `first` that any earlier local variable has had.
+  std::size_t max_upvalues(std::size_t first) const {
+    std::set<std::string_view> names;
+    for (std::size_t index = first; index < tokens_.position(); ++index) {
+      const auto found = declared_at_.find(tokens_[index].text);
+      if (found != declared_at_.end() && found->second < first) names.insert(found->first);
+    }
+    return 1 + names.size();
+  }
+
+  // Expressions.
+
+  /// Returns the last expression.
+  Expression expression_list() {
+    Expression last = expression();
+    while (tokens_.accept(",")) {
+      ++cost_.steps;
+      last = expression();
+    }
+    return last;
+  }
+
+  Expression ending_here(std::size_t first, Type type) const {
+    return {first, tokens_.position() - 1, type};
+  }
+
+  /// Takes only the operators whose priority is above `limit`.
+  Expression expression(int limit = 0) {
+    Expression left = operand();
+    for (Priority priority = priority_of(tokens_.peek().text); priority.left > limit;
+         priority = priority_of(tokens_.peek().text)) {
+      left = priority.left == concatenation_priority ? concatenation(left) : binary(left, priority);
+    }
+    return left;
+  }
+
+  Expression operand() {
+    const std::size_t first = tokens_.position();
+    const bool is_logical = tokens_.accept("not");
+    if (!is_logical && !tokens_.accept("-") && !tokens_.accept("#") && !tokens_.accept("~"))
+      return simple_expression();
+    ++cost_.steps;
+    expression(unary_priority);
+    return ending_here(first, is_logical ? Type::small : Type::number);
+  }
+
+  Expression concatenation(const Expression& left) {
+    while (tokens_.accept("..")) {
+      ++cost_.steps;
+      expression(concatenation_priority);
+    }
+    const Expression whole = ending_here(left.first, Type::any);
+    pass_through(Hook::text, whole);
+    return whole;
+  }
+
+  Expression binary(const Expression& left, Priority priority) {
+    const std::string_view symbol = tokens_.next().text;
+    const Expression right = expression(priority.right);
+    if (priority.left < comparison_priority) {
+      cost_.steps += symbol == "and" && left.type == Type::small ? 0 : 1;
+      const bool may_be_long = left.may_be_long() || right.may_be_long();
+      return ending_here(left.first, may_be_long ? Type::any : Type::small);
+    }
+    ++cost_.steps;
+    if (priority.left == comparison_priority) {
+      if (left.may_be_long()) scan_if_long(right);
+      return ending_here(left.first, Type::small);
+    }
+    if (symbol == "^") replace_operator(Hook::power, left, right);
+    if (symbol == "%" && !inline_modulo(left, right)) replace_operator(Hook::modulo, left, right);
+    return ending_here(left.first, Type::number);
+  }
+
+  // Multiplying by one leaves it to Lua to convert a string, or to name a variable that is nil.
+  void replace_operator(Hook hook, const Expression& left, const Expression& right) {
+    for (const Expression& side : {left, right}) {
+      if (side.type != Type::number) tokens_.insert_after(side.last, "*1");
+    }
+    tokens_.replace(left.last + 1, ",");
+    pass_through(hook, {left.first, right.last});
+  }
+
+  /// The likes of `i % 2` are common, and slow only for a huge float.
+  bool inline_modulo(const Expression& left, const Expression& right) {
+    if (left.first != left.last || left.type != Type::any ||
+        tokens_[left.first].kind != Token::Kind::word || !is_small_integer(right))
+      return false;
+    const std::string_view name = tokens_[left.first].text;
+    tokens_.insert_before(left.first, fmt::format("({0}*{0} < 1e19 and ", name));
+    tokens_.insert_after(right.last, fmt::format(" or {}({}*1, {}))", name_of(Hook::modulo), name,
+                                                 tokens_[right.first].text));
+    return true;
+  }
+
+  bool is_small_integer(const Expression& given) const {
+    constexpr std::size_t max_digits = 3;
+    const std::string_view text = tokens_[given.first].text;
+    return given.first == given.last && text.size() <= max_digits &&
+           text.find_first_not_of("0123456789") == std::string_view::npos;
+  }
+
+  Expression simple_expression() {
+    const std::size_t first = tokens_.position();
+    const Token& token = tokens_.peek();
+    if (token.kind == Token::Kind::number || token.kind == Token::Kind::string) {
+      tokens_.next();
+      if (token.kind == Token::Kind::number) return ending_here(first, Type::number);
+      return ending_here(first, token.text.size() <= max_short_literal ? Type::small : Type::any);
+    }
+    if (tokens_.accept("nil") || tokens_.accept("true") || tokens_.accept("false"))
+      return ending_here(first, Type::small);
+    if (tokens_.accept("...")) {
+      pass_through(Hook::values, ending_here(first, Type::several));
+      return ending_here(first, Type::several);
+    }
+    if (tokens_.accept("function")) {
+      function_body();
+    } else if (tokens_.is_at("{")) {
+      constructor();
+    } else {
+      return suffixed_expression();
+    }
+    return ending_here(first, Type::small);
+  }
+
+  Expression suffixed_expression() {
+    const std::size_t first = tokens_.position();
+    Type type = Type::any;
+    if (tokens_.next().text == "(") {
+      type = std::min(expression().type, Type::any);
+      tokens_.next();
+    }
+    while (const std::optional<Type> result = suffix()) {
+      ++cost_.steps;
+      type = *result;
+    }
+    return ending_here(first, type);
+  }
+
+  /// Parses an index or a call, if one follows.
+  std::optional<Type> suffix() {
+    if (tokens_.accept(".") || tokens_.accept(":")) {
+      tokens_.next();
+      return Type::any;
+    }
+    if (tokens_.accept("[")) {
+      expression();
+      tokens_.next();
+      return Type::any;
+    }
+    if (tokens_.accept("(")) {
+      if (!tokens_.is_at(")")) expression_list();
+      tokens_.next();
+    } else if (tokens_.is_at("{")) {
+      constructor();
+    } else if (tokens_.peek().kind == Token::Kind::string) {
+      tokens_.next();
+    } else {
+      return std::nullopt;
+    }
+    return Type::several;
+  }
+
+  void constructor() {
+    const std::size_t first = tokens_.position();
+    tokens_.next();
+    std::size_t fields = 0;
+    std::size_t computed_keys = 0;
+    TableKeys keys = TableKeys::positions;
+    while (!tokens_.is_at("}")) {
+      ++fields;
+      const std::optional<bool> is_plain = field_key();
+      if (is_plain) keys = std::max(keys, *is_plain ? TableKeys::names : TableKeys::any);
+      if (is_plain == false) ++computed_keys;
+      const Expression value = expression();
+      if (!tokens_.is_at("}")) tokens_.next();
+      if (!is_plain && value.type == Type::several && tokens_.is_at("}"))
+        pass_through(Hook::items, value);
+    }
+    cost_.steps += 1 + fields + steps_for_computed_keys(computed_keys);
+    tokens_.insert_before(
+        first, fmt::format("({}({}, {}, ", name_of(Hook::table), fields, static_cast<int>(keys)));
+    tokens_.insert_after(tokens_.position(), "))");
+    tokens_.next();
+  }
+
+  /// Parses a field's key and its `=`, if it has them. Returns whether it is a short literal.
+  std::optional<bool> field_key() {
+    if (tokens_.accept("[")) {
+      const Expression key = expression();
+      scan_if_long(key);
+      tokens_.next();
+      tokens_.next();
+      return is_small_integer(key) || (key.first == key.last && key.type == Type::small);
+    }
+    if (tokens_.peek().kind != Token::Kind::word || tokens_[tokens_.position() + 1].text != "=")
+      return std::nullopt;
+    const bool is_short = tokens_.next().text.size() <= max_short_literal;
+    tokens_.next();
+    return is_short;
+  }
+
+  TokenEditor tokens_;
+  /// The cost of the current stretch so far.
+  Cost cost_;
+  /// How many `return`, `break` and `goto` statements have been parsed.
+  std::size_t jumps_ = 0;
+  /// The first token that declares a local variable of each name.
+  std::map<std::string_view, std::size_t> declared_at_;
+};
+
+}  // namespace
+
+std::string instrument(std::string_view source) {
+  return Instrumenter(source).run();
+}
+
+}  // namespace throng::script
