@@ -19,7 +19,7 @@ bool redirect_output(int output, int errors) {
 
 /// The child calls `prepare`, which returns whether it has succeeded.
 pid_t fork_and_execute(const Path& program, std::vector<std::string> arguments, int death_signal,
-                  const auto& prepare) {
+                       const auto& prepare) {
   constexpr int cannot_be_run = 127;
   arguments.insert(arguments.begin(), program.string());
   std::vector<char*> argv(arguments.size() + 1);

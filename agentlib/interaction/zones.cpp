@@ -34,9 +34,10 @@ std::vector<std::pair<ObjectId, std::vector<Zone>>> Zones::all() const {
 }
 
 bool Zones::serves(ObjectId object, Level level) const {
-  return by_object_.contains(object) && std::ranges::any_of(by_object_[object], [&](const Zone& zone) {
-    return zone.kind == Zone::Kind::link && zone.centre.level == level;
-  });
+  return by_object_.contains(object) &&
+         std::ranges::any_of(by_object_[object], [&](const Zone& zone) {
+           return zone.kind == Zone::Kind::link && zone.centre.level == level;
+         });
 }
 
 bool Zones::has_link(Position from, Level to) const {

@@ -6,9 +6,8 @@
 
 #include "base/id.h"
 #include "base/position.h"
-#include "base/time.h"
-
 #include "base/sparse_table.h"
+#include "base/time.h"
 
 namespace throng::agentlib {
 

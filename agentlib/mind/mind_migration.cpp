@@ -26,7 +26,7 @@ struct MindMigration {
     const auto unchanged = [](Mind& mind) {
       return std::tie(mind.claim, mind.social_role, mind.schedule, mind.last_turn_at, mind.due,
                       mind.inbox, mind.speech, mind.speaks_until, mind.mood_hash, mind.allowances,
-mind.largest_variables);
+                      mind.largest_variables);
     };
     unchanged(migrated) = unchanged(old);
   }

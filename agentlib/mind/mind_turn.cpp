@@ -15,7 +15,8 @@ Signal MindTurn::signal_from(const agentlib::Message& message) const {
   Signal signal{
       .strength = 1, .person = message.person, .object = message.object, .value = message.value};
   if (message.person) signal.at = context.population.position_of(message.person).point;
-  if (context.objects.contains(message.object)) signal.at = context.objects.position_of(message.object).point;
+  if (context.objects.contains(message.object))
+    signal.at = context.objects.position_of(message.object).point;
   return signal;
 }
 

@@ -1,11 +1,10 @@
 #include "agentlib/mind/minds.h"
 
 #include "agentlib/core/sort_unique.h"
+#include "agentlib/interaction/message_limits.h"
 #include "agentlib/mind/think.h"
 #include "base/name_lookup.h"
 #include "base/stored_layout.h"
-
-#include "agentlib/interaction/message_limits.h"
 
 namespace throng::mind {
 namespace {
@@ -416,7 +415,8 @@ void Minds::restore(StateReader& state) {
     if (minds_.size() == people.size()) throw InputError("a stored mind belongs to nobody");
     const PersonId person = people[minds_.size()];
     for (DemonState& demon : mind.demons) {
-      if (demon.plan) demon.plan->coroutine.rebind(library_.sandbox(), demon.plan->coroutine.script());
+      if (demon.plan)
+        demon.plan->coroutine.rebind(library_.sandbox(), demon.plan->coroutine.script());
     }
     minds_.put(person, std::move(mind));
   });

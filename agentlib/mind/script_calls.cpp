@@ -1,13 +1,11 @@
 // Runs a mind's scripts, and answers their calls of `self`. docs/mind-scripts.md explains each.
 #include <unordered_map>
 
+#include "agentlib/interaction/message_limits.h"
 #include "agentlib/mind/library/script_names.h"
 #include "agentlib/mind/mind_call.h"
-#include "base/name_lookup.h"
-
-#include "agentlib/interaction/message_limits.h"
-
 #include "agentlib/script/variables.h"
+#include "base/name_lookup.h"
 
 namespace throng::mind {
 namespace {
@@ -379,8 +377,7 @@ class Calls final : public script::Host {
     const float range = call_.metres(is_cover ? 1 : 0, default_range);
     account_.add_engine_steps(steps_per_search + static_cast<std::uint64_t>(range));
     const std::vector<Position> found = context_.atlas.refuges_near(
-        turn_.position, range,
-        is_cover ? city::Refuge::Kind::cover : city::Refuge::Kind::shelter,
+        turn_.position, range, is_cover ? city::Refuge::Kind::cover : city::Refuge::Kind::shelter,
         is_cover ? std::optional(call_.point(0).point) : std::nullopt, 1);
     return found.empty() ? Value() : turn_.describe(found.front());
   }
@@ -440,7 +437,11 @@ std::optional<Value> run_coroutine(MindTurn& turn, const Part& part, script::Cor
   script::Account account(&turn.mind.allowances, turn.script_allowances[part.script], turn.now);
   Calls calls(turn, account, demon, can_wait);
   try {
-    return coroutine.resume({.sandbox = turn.minds.library().sandbox(), .host = calls, .account = account, .has_result = true}, std::move(answer));
+    return coroutine.resume({.sandbox = turn.minds.library().sandbox(),
+                             .host = calls,
+                             .account = account,
+                             .has_result = true},
+                            std::move(answer));
   } catch (const script::ScriptError& error) {
     turn.record_fault(part, error.what());
   }

@@ -171,7 +171,8 @@ Value read_proxy(lua_State* lua, int proxy) {
 
 int call_engine_method(lua_State* lua, std::string_view handle, std::string_view name, int first) {
   const std::vector<Value> arguments = read_values_from(lua, first);
-  const Value* answer = CallState::of(lua).engine->ask({Call::Kind::method, handle, name, arguments});
+  const Value* answer =
+      CallState::of(lua).engine->ask({Call::Kind::method, handle, name, arguments});
   if (answer == nullptr) return suspend;
   push_value(lua, *answer);
   return 1;

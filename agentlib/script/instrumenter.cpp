@@ -37,10 +37,10 @@ constexpr int unary_priority = 12;
 /// As in Lua's lparser.c. A token that is no binary operator has the priority zero.
 Priority priority_of(std::string_view token) {
   static const std::map<std::string_view, Priority> priorities{
-      {"or", {1, 1}},  {"and", {2, 2}},  {"<", {3, 3}},   {">", {3, 3}},   {"<=", {3, 3}},
-      {">=", {3, 3}},  {"~=", {3, 3}},   {"==", {3, 3}},  {"|", {4, 4}},   {"~", {5, 5}},
-      {"&", {6, 6}},   {"<<", {7, 7}},   {">>", {7, 7}},  {"..", {9, 8}},  {"+", {10, 10}},
-      {"-", {10, 10}}, {"*", {11, 11}},  {"/", {11, 11}}, {"%", {11, 11}}, {"//", {11, 11}},
+      {"or", {1, 1}},  {"and", {2, 2}}, {"<", {3, 3}},   {">", {3, 3}},   {"<=", {3, 3}},
+      {">=", {3, 3}},  {"~=", {3, 3}},  {"==", {3, 3}},  {"|", {4, 4}},   {"~", {5, 5}},
+      {"&", {6, 6}},   {"<<", {7, 7}},  {">>", {7, 7}},  {"..", {9, 8}},  {"+", {10, 10}},
+      {"-", {10, 10}}, {"*", {11, 11}}, {"/", {11, 11}}, {"%", {11, 11}}, {"//", {11, 11}},
       {"^", {14, 13}}};
   const auto found = priorities.find(token);
   return found == priorities.end() ? Priority() : found->second;
@@ -74,9 +74,10 @@ class Instrumenter {
     refuse_reserved_names();
     block(repeated);
     const auto prefixed = fmt::format(", {}", reserved_prefix);
-    return fmt::format("local {0}{1} = ... return function(_ENV, ...) local {0}fuel = {2}; {3}\nend",
-                       reserved_prefix, fmt::join(hook_names, prefixed), steps_per_refuel,
-                       tokens_.edited_source());
+    return fmt::format(
+        "local {0}{1} = ... return function(_ENV, ...) local {0}fuel = {2}; {3}\nend",
+        reserved_prefix, fmt::join(hook_names, prefixed), steps_per_refuel,
+        tokens_.edited_source());
   }
 
  private:
@@ -106,8 +107,9 @@ class Instrumenter {
     constexpr std::uint64_t max_free_steps = 3;
     const auto [steps, bytes, is_due] = stretch.cost;
     if (!is_due && bytes == 0 && steps <= max_free_steps) return;
-    std::string code = fmt::format(" {0}fuel = {0}fuel - {1} if {0}fuel < 0 then {0}fuel = {2}({0}fuel) end ",
-                                   reserved_prefix, steps, name_of(Hook::refuel));
+    std::string code =
+        fmt::format(" {0}fuel = {0}fuel - {1} if {0}fuel < 0 then {0}fuel = {2}({0}fuel) end ",
+                    reserved_prefix, steps, name_of(Hook::refuel));
     if (bytes > 0) code += fmt::format("{}({}); ", name_of(Hook::allocate), bytes);
     tokens_.insert_before(stretch.first, std::move(code));
   }

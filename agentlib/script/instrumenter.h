@@ -15,7 +15,17 @@
 namespace throng::script {
 
 /// The functions that rewritten code calls. hooks.cpp explains each.
-enum class Hook : std::uint8_t { refuel, allocate, scan, text, values, items, table, power, modulo };
+enum class Hook : std::uint8_t {
+  refuel,
+  allocate,
+  scan,
+  text,
+  values,
+  items,
+  table,
+  power,
+  modulo
+};
 inline constexpr auto hook_names = std::to_array<std::string_view>(
     {"refuel", "allocate", "scan", "text", "values", "items", "table", "power", "modulo"});
 

@@ -259,10 +259,10 @@ void push_original(lua_State* lua, lua_CFunction open) {
 
 void push_math_library(lua_State* lua) {
   push_original(lua, luaopen_math);
-  keep_only(lua, {{{"huge", "maxinteger", "mininteger", "pi", "type"}},
-                  {{"abs", "ceil", "deg", "floor", "max", "min", "modf", "rad", "sqrt"},
-                   bound<reads<>>},
-                  {{"fmod"}, bound<math_fmod>}});
+  keep_only(lua,
+            {{{"huge", "maxinteger", "mininteger", "pi", "type"}},
+             {{"abs", "ceil", "deg", "floor", "max", "min", "modf", "rad", "sqrt"}, bound<reads<>>},
+             {{"fmod"}, bound<math_fmod>}});
   set_function(lua, "cos", bound<math_sine<90>>);
   set_function(lua, "random", bound<math_random>);
   set_function(lua, "sin", bound<math_sine<0>>);
@@ -281,8 +281,8 @@ void push_string_library(lua_State* lua) {
   // The strings' metatable gives them their methods, and converts them for arithmetic.
   lua_pushliteral(lua, "");
   lua_getmetatable(lua, -1);
-  keep_only(lua, {{{"__add", "__sub", "__mul", "__mod", "__div", "__idiv", "__unm"},
-                   bound<reads<>>}});
+  keep_only(lua,
+            {{{"__add", "__sub", "__mul", "__mod", "__div", "__idiv", "__unm"}, bound<reads<>>}});
   lua_pushvalue(lua, -3);
   lua_setfield(lua, -2, "__index");
   lua_setmetatable(lua, -2);

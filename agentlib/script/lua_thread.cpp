@@ -67,8 +67,7 @@ LuaThread::~LuaThread() {
 // The top level cannot wait, because it has no handles and has run once without an engine.
 void LuaThread::run_top_level() {
   const Sandbox::Script& script = sandbox_.scripts_[script_];
-  push_globals(stack_,
-               static_cast<int>(script.functions.size() + script.tables.entries()->size()));
+  push_globals(stack_, static_cast<int>(script.functions.size() + script.tables.entries()->size()));
   lua_rawgeti(stack_, LUA_REGISTRYINDEX, script.chunk);
   lua_pushvalue(stack_, 1);
   resume(1);
@@ -94,8 +93,8 @@ bool LuaThread::resume(int arguments) {
   if (status == LUA_OK || status == LUA_YIELD) return status == LUA_OK;
   // The budget never leaves it to the allocator to refuse, so this is not the script's fault.
   if (status == LUA_ERRMEM) throw std::bad_alloc();
-  throw InputError("{}", lua_type(stack_, -1) == LUA_TSTRING ? lua_tostring(stack_, -1)
-                                                             : "it raised an error");
+  throw InputError(
+      "{}", lua_type(stack_, -1) == LUA_TSTRING ? lua_tostring(stack_, -1) : "it raised an error");
 }
 
 void LuaThread::fail(std::string_view message) const {

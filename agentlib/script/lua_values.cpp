@@ -91,7 +91,8 @@ void push_table(lua_State* lua, const Value& table) {
     lua_rawset(lua, -3);
   }
   TableKeys keys = TableKeys::positions;
-  if (items < size) keys = std::ranges::all_of(entries, is_name) ? TableKeys::names : TableKeys::any;
+  if (items < size)
+    keys = std::ranges::all_of(entries, is_name) ? TableKeys::names : TableKeys::any;
   if (keys == TableKeys::any) budget_of(lua).charge_steps(steps_for_computed_keys(entries.size()));
   adopt_table(lua, entries.size(), keys);
 }

@@ -23,7 +23,8 @@ class NoEngine final : public EngineLink {
   }
 };
 
-/// Lists a table's functions as `true`. The globals also list their tables, and those their strings.
+/// Lists a table's functions as `true`. The globals also list their tables, and those their
+/// strings.
 Value outline_of(lua_State* lua, int table, bool is_outermost) {
   Value outline = Value::table();
   for (const TableKey& key : sorted_keys(lua, table)) {

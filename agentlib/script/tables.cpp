@@ -125,7 +125,8 @@ bool extends_list(lua_State* lua, int table, int key) {
 /// A number's key in the overflow: its eight bytes, and whether it is an integer.
 using EncodedNumber = std::array<char, 9>;
 
-constexpr std::size_t overflow_entry_size = sizes::keyed_entry + sizes::text + sizeof(EncodedNumber);
+constexpr std::size_t overflow_entry_size =
+    sizes::keyed_entry + sizes::text + sizeof(EncodedNumber);
 
 std::uint64_t steps_to_find(lua_State* lua, int key) {
   return 2 + (lua_type(lua, key) == LUA_TSTRING ? steps_for_bytes(lua_rawlen(lua, key)) : 0);
@@ -224,7 +225,8 @@ template <Layout layout>
 int on_new_entry(lua_State* lua) {
   const int type = lua_type(lua, 2);
   if (type == LUA_TNIL) throw InputError("table index is nil");
-  if (type == LUA_TNUMBER && std::isnan(lua_tonumber(lua, 2))) throw InputError("table index is NaN");
+  if (type == LUA_TNUMBER && std::isnan(lua_tonumber(lua, 2)))
+    throw InputError("table index is NaN");
   const bool is_plain = is_plain_key(lua, 2);
   if (layout == Layout::globals && !is_plain) throw InputError("that cannot be a variable's name");
   if (layout == Layout::overflowed && !is_plain && replace_in_overflow(lua)) return 0;

@@ -2,13 +2,12 @@
 
 #include <atomic>
 #include <bit>
+#include <set>
 
 #include "agentlib/motion/kernel.h"
 #include "agentlib/shards/steering_prefetcher.h"
 #include "agentlib/steering/traffic_avoidance.h"
 #include "base/threads.h"
-
-#include <set>
 
 namespace throng::agentlib {
 namespace {
@@ -188,7 +187,8 @@ void remove_leaving_bodies(Shard& shard) {
     }
   }
   if (without_slot.empty()) return;
-  std::erase_if(shard.arriving, [&](const Body& body) { return !without_slot.extract(body.id).empty(); });
+  std::erase_if(shard.arriving,
+                [&](const Body& body) { return !without_slot.extract(body.id).empty(); });
 }
 
 }  // namespace

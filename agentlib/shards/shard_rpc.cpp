@@ -48,9 +48,9 @@ void ShardRpc::start_ranks() {
   for (const GatheringId id : local_.arrival_radii.ids()) {
     arrival_radii.emplace_back(id, local_.arrival_radii[id]);
   }
-  const std::string init = to_bytes(RankInit{city::pack_city(local_.atlas.compiled_city()),
-                                             local_.atlas.overlay(), local_.seed, local_.clips,
-                                             std::move(arrival_radii), local_.zones.all()});
+  const std::string init =
+      to_bytes(RankInit{city::pack_city(local_.atlas.compiled_city()), local_.atlas.overlay(),
+                        local_.seed, local_.clips, std::move(arrival_radii), local_.zones.all()});
   for (; size_ < ranks_->count(); ++size_) {
     ranks_->send(size_, init);
   }

@@ -48,7 +48,7 @@ throng_folder(city/service USES city/import city/import/town city/routing proto/
 
 throng_folder(agentlib/core USES base/toml city/model/routes)
 throng_folder(agentlib/groups USES agentlib/core)
-throng_folder(agentlib/script USES base/toml PRIVATE PkgConfig::lua)
+throng_folder(agentlib/script USES base/toml PUBLIC PkgConfig::lua)
 throng_folder(agentlib/interaction USES agentlib/core agentlib/script)
 throng_folder(agentlib/motion USES agentlib/core PRIVATE hwy::hwy hwy::hwy_contrib)
 throng_folder(agentlib/partition USES agentlib/motion)

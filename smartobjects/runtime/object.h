@@ -1,10 +1,9 @@
 // The state of one object, as plain data.
 #pragma once
 
+#include "agentlib/script/allowance.h"
 #include "base/position.h"
 #include "smartobjects/kinds/kind.h"
-
-#include "agentlib/script/allowance.h"
 
 namespace throng::smartobjects {
 

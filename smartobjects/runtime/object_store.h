@@ -6,9 +6,8 @@
 #include "agentlib/interaction/object_queries.h"
 #include "base/log_event.h"
 #include "base/sections.h"
-#include "smartobjects/runtime/object_geometry.h"
-
 #include "base/sparse_table.h"
+#include "smartobjects/runtime/object_geometry.h"
 
 namespace throng::proto {
 class RunSpec;

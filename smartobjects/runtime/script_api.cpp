@@ -1,12 +1,10 @@
 // The methods and properties of `self` and `user` in object scripts. docs/scripts.md explains each.
+#include "agentlib/interaction/message_limits.h"
+#include "agentlib/script/variables.h"
 #include "agentlib/shards/agent_directory.h"
 #include "proto/run.pb.h"
 #include "smartobjects/kinds/script_names.h"
 #include "smartobjects/runtime/script_runner.h"
-
-#include "agentlib/interaction/message_limits.h"
-
-#include "agentlib/script/variables.h"
 
 namespace throng::smartobjects {
 namespace {
@@ -15,7 +13,8 @@ using script::Call;
 
 class ScriptApi final : public script::Host {
  public:
-  ScriptApi(ObjectPlanId id, ObjectPlans& plans, ObjectStore& store, Wiring& wiring, script::Account& account)
+  ScriptApi(ObjectPlanId id, ObjectPlans& plans, ObjectStore& store, Wiring& wiring,
+            script::Account& account)
       : id_(id), plans_(plans), store_(store), wiring_(wiring), account_(account) {}
 
   /// nullopt suspends the script until its plan is resumed.
@@ -210,7 +209,8 @@ class ScriptApi final : public script::Host {
     store_.say(plan_.object, call_.argument(0).to_string(), call_.ticks_or(1, speech_ticks));
   }
 
-  void log(std::string_view type, std::string who, std::string_view what, std::string_view why = "") {
+  void log(std::string_view type, std::string who, std::string_view what,
+           std::string_view why = "") {
     account_.charge_event(type.size() + who.size() + what.size() + why.size());
     store_.report(type, std::move(who), what, why);
   }
@@ -258,7 +258,8 @@ class ScriptApi final : public script::Host {
     const Value wanted = !call_.has(0) ? Value::table() : call_.argument(0);
     if (wanted.entries() == nullptr)
       throw InputError("{} must be a table", call_.describe_argument(0));
-    account_.add_engine_steps(plans_.of_object(plan_.object).size() * std::max<std::size_t>(wanted.entries()->size(), 1));
+    account_.add_engine_steps(plans_.of_object(plan_.object).size() *
+                              std::max<std::size_t>(wanted.entries()->size(), 1));
     return std::ranges::count_if(plans_.users_of(plan_.object), [&](const ObjectPlan* plan) {
       return std::ranges::all_of(*wanted.entries(), [&](const Value::Entry& test) {
         return user_property(*plan, test.key.to_string()) == test.value;
@@ -276,9 +277,9 @@ class ScriptApi final : public script::Host {
   void message() {
     const Value to =
         call_.argument(0) == Value("user") ? Value(person(0).value) : call_.argument(0);
-    agentlib::send_charged(
-        {call_.text(1), call_.argument(2), {}, plan_.object},
-        agentlib::Recipients::of(to, object().position.point, object().z), account_, store_.mailboxes.message_queue);
+    agentlib::send_charged({call_.text(1), call_.argument(2), {}, plan_.object},
+                           agentlib::Recipients::of(to, object().position.point, object().z),
+                           account_, store_.mailboxes.message_queue);
   }
 
   // Methods of `user`.

@@ -214,7 +214,7 @@ void Wiring::send(ObjectId id, std::uint32_t port, const Value& value, Tick tick
       post({value, 0, id, port, wire.receiver, wire.receiver_port}, ticks);
     } else {
       store_.report_dropped(wire.receiver, value,
-                    fmt::format("port {} takes {}s", input.name, input.type_name()));
+                            fmt::format("port {} takes {}s", input.name, input.type_name()));
     }
   }
 }

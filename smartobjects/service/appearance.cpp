@@ -305,8 +305,7 @@ void Appearance::add_messages(Frame& frame, const Box& region) const {
     parcel.set_text(to_valid_utf8(message.value.to_string().substr(0, 60)));
     // Prefer the sender's model for this message; otherwise use the first kind that has a model.
     for (std::uint32_t index = 0; index < models.size(); ++index) {
-      const bool is_sender_kind =
-          message.sender_kind == models[index].first;
+      const bool is_sender_kind = message.sender_kind == models[index].first;
       if (models[index].second == message.value && (is_sender_kind || !parcel.has_model()))
         parcel.set_model(index);
     }

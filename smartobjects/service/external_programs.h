@@ -3,7 +3,6 @@
 #include <sys/types.h>
 
 #include "smartobjects/runtime/object_store.h"
-
 #include "smartobjects/service/output_relay.h"
 
 namespace throng::smartobjects {

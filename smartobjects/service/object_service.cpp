@@ -225,7 +225,8 @@ void ObjectService::advance() {
   if (const auto hash = objects_.advance()) participant_.record_fingerprint("objects", *hash);
   if ((participant_.tick() + 1) % proto::window_ticks == 0) post_field_changes();
   for (const std::string& program : programs_.limit_output()) {
-    participant_.warn(fmt::format("{} was killed, since it wrote more than its allowance", program));
+    participant_.warn(
+        fmt::format("{} was killed, since it wrote more than its allowance", program));
   }
   flush();
 }

@@ -1,8 +1,7 @@
 #include "smartobjects/system/objects.h"
 
-#include "base/bytes.h"
-
 #include "agentlib/interaction/message_limits.h"
+#include "base/bytes.h"
 
 namespace throng::smartobjects {
 namespace {
@@ -124,14 +123,16 @@ void Objects::call_on_message(ObjectId id, std::string_view name, Value value, V
   constexpr std::uint32_t max_per_tick = 2000;
   if (!script_runner_.has_function(id, "on_message")) return;
   if (++messages_received_[id] > max_per_tick)
-    return store_.report_dropped(id, value, fmt::format("it takes at most {} messages in a tick", max_per_tick));
+    return store_.report_dropped(
+        id, value, fmt::format("it takes at most {} messages in a tick", max_per_tick));
   std::vector<Value> arguments{name, std::move(value)};
   if (!sender.is_nil()) arguments.push_back(std::move(sender));
   script_runner_.call(id, "on_message", std::move(arguments));
 }
 
 // A message goes to the input port with its name, or else to the script's `on_message`.
-std::size_t Objects::deliver(const agentlib::Message& message, const agentlib::Recipients& recipients) {
+std::size_t Objects::deliver(const agentlib::Message& message,
+                             const agentlib::Recipients& recipients) {
   constexpr std::size_t work_of_reaching = 20;
   std::vector<ObjectId> receivers = recipients.objects;
   if (recipients.range) {
@@ -197,14 +198,16 @@ void Objects::place_copy(Wiring::Copy copy) {
     store_.report("placed", store_[runtime_.place(std::move(copy.object))].name, kind);
   } catch (const InputError& error) {
     if (store_[copy.original].is_working())
-      script_runner_.stop_with_fault(copy.original, fmt::format("{}: {}", copy.source, error.what()));
+      script_runner_.stop_with_fault(copy.original,
+                                     fmt::format("{}: {}", copy.source, error.what()));
   }
 }
 
 void Objects::apply_outcome(Wiring::Outcome outcome) {
   for (PortMessage& message : outcome.unread) {
     const Kind& kind = store_.kind_of(message.receiver);
-    call_on_message(message.receiver, kind.ports[message.receiver_port].name, std::move(message.value));
+    call_on_message(message.receiver, kind.ports[message.receiver_port].name,
+                    std::move(message.value));
   }
   for (const auto& [id, why] : outcome.failures) {
     script_runner_.stop_with_fault(id, why);

@@ -108,8 +108,10 @@ TEST(Sandbox, AsksTheEngineInTheOrderOfEarlierReleases) {
 TEST(Sandbox, ChargesEveryLongOperation) {
   for (const auto& [name, set_up, statement] : greedy_scripts) {
     // Counted as a few instructions, all these rounds would fit into a slice.
-    LoneScript lone(fmt::format("local x {} self:wait()\nfor _ = 1, 4000 do {} end", set_up, statement));
-    EXPECT_THAT(lone.finish(), ContainsRegex("lone.lua:[23]: .*(instructions|MiB of memory)")) << name;
+    LoneScript lone(
+        fmt::format("local x {} self:wait()\nfor _ = 1, 4000 do {} end", set_up, statement));
+    EXPECT_THAT(lone.finish(), ContainsRegex("lone.lua:[23]: .*(instructions|MiB of memory)"))
+        << name;
     EXPECT_EQ(lone.tick, 2) << name;
   }
 }
@@ -135,7 +137,8 @@ TEST(Sandbox, LeavesOrdinaryWorkWithinASlice) {
         "local t = {} for i = 1, 45000 do t[i] = i * 2 end",
         "local t = {} for i = 1, 900 do t[i] = i * 7919 % 1000 end table.sort(t)",
         "local s = '' for i = 1, 3000 do s = s .. 'x' end",
-        "local s = ('ab,'):rep(3000) for i = 1, #s do if s:sub(i, i) == ',' then s:find(',', i) end end",
+        "local s = ('ab,'):rep(3000) for i = 1, #s do if s:sub(i, i) == ',' then s:find(',', i) "
+        "end end",
         "local t = {} for i = 1, 10000 do t[i * 1000003] = i end",
         "local function f(n) return n > 0 and 1 + f(n - 1) or 0 end f(15000)"}) {
     EXPECT_EQ(LoneScript(body).finish(), "nothing") << body;
@@ -226,21 +229,24 @@ TEST(Power, IsExactWhereItCanBeAndOtherwiseWithinRounding) {
     const double exponent = (random.uniform() - 0.5) * (round % 61 == 30 ? 2000 : 60) / 1.1;
     const long double exact = std::pow(static_cast<long double>(base), exponent);
     const long double unit = std::ldexp(1.0L, std::ilogb(exact) - 52);
-    ASSERT_LT(std::abs(script::power(base, exponent) - exact) / unit, 0.52L) << base << ' ' << exponent;
+    ASSERT_LT(std::abs(script::power(base, exponent) - exact) / unit, 0.52L)
+        << base << ' ' << exponent;
   }
   const double huge = std::numeric_limits<double>::infinity();
   for (const double base : {0.0, -0.0, 1.0, -1.0, -2.0, 0.5, huge, -huge, std::nan("")}) {
     for (const double exponent : {0.0, 0.5, -1.0, 3.0, -4.0, 1e300, huge, -huge, std::nan("")}) {
       const double expected = std::pow(base, exponent);
       EXPECT_EQ(fmt::format("{}", script::power(base, exponent)),
-                std::isnan(expected) ? "nan" : fmt::format("{}", expected)) << base << ' ' << exponent;
+                std::isnan(expected) ? "nan" : fmt::format("{}", expected))
+          << base << ' ' << exponent;
     }
   }
 }
 
 // For these operands, glibc's result is the farther of the two nearest doubles.
 TEST(Power, IsUsedForConstantsToo) {
-  expect_results({{"return 881 ^ 0.7 == 0x1.ccd5209e5f91ep+6", "true"}, {"local x = 881 return x ^ 0.7 == 0x1.ccd5209e5f91ep+6", "true"}});
+  expect_results({{"return 893 ^ 0.3 == 0x1.eb6679a4ad94ep+2", "true"},
+                  {"local x = 893 return x ^ 0.3 == 0x1.eb6679a4ad94ep+2", "true"}});
 }
 
 }  // namespace
