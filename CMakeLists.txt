@@ -1,9 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
 project(Throng VERSION 0.2.0 LANGUAGES CXX)
 
+option(THRONG_VIEWER "Build the viewer, the studio and the reader of 3D scenes, which need OpenGL" ON)
 option(THRONG_TESTS "Build the tests and benchmarks" OFF)
 option(THRONG_WERROR "Treat compiler warnings as errors" OFF)
 set(THRONG_SANITIZE "" CACHE STRING "What to give -fsanitize; see CMakePresets.json")
+
+if(THRONG_TESTS AND NOT THRONG_VIEWER)
+  message(FATAL_ERROR "The tests need the viewer. Turn THRONG_VIEWER on, or THRONG_TESTS off.")
+endif()
 
 include(GNUInstallDirs)
 include(deploy/cmake/Toolchain.cmake)
@@ -34,12 +39,16 @@ target_compile_options(throng_city_import_osm_reader
 throng_program(throng SOURCES deploy/cli/main.cpp LIBRARIES throng_deploy_cli CLI11::CLI11)
 throng_program(throng-rank SOURCES deploy/world/mpi_ranks.cpp deploy/world/rank_main.cpp
                LIBRARIES throng_deploy_world MPI::MPI_CXX)
-throng_program(throng-scene SOURCES viewer/scene_converter.cpp
-               LIBRARIES throng_city_model PkgConfig::osg)
-throng_program(throng-view SOURCES viewer/main.cpp LIBRARIES throng_viewer_app CLI11::CLI11)
-throng_program(throng-studio SOURCES viewer/studio/main.cpp
-               LIBRARIES throng_viewer_studio CLI11::CLI11 nlohmann_json::nlohmann_json)
-add_dependencies(throng throng_layers throng-rank throng-scene throng-studio throng-view)
+add_dependencies(throng throng_layers throng-rank)
+if(THRONG_VIEWER)
+  throng_program(throng-scene SOURCES viewer/scene_converter.cpp
+                 LIBRARIES throng_city_model PkgConfig::osg)
+  throng_program(throng-view SOURCES viewer/main.cpp LIBRARIES throng_viewer_app CLI11::CLI11)
+  throng_program(throng-studio SOURCES viewer/studio/main.cpp
+                 LIBRARIES throng_viewer_studio CLI11::CLI11 nlohmann_json::nlohmann_json)
+  set(viewer_programs throng-scene throng-studio throng-view)
+  add_dependencies(throng ${viewer_programs})
+endif()
 
 add_subdirectory(deploy/packaging)
 

@@ -8,6 +8,9 @@ add_custom_target(throng_layers ALL)
 # The folder may include headers from the folders in USES, and from those that they use. These must
 # be declared earlier, so there can be no cycle.
 function(throng_folder folder)
+  if(folder MATCHES "^viewer/" AND NOT THRONG_VIEWER)
+    return()
+  endif()
   cmake_parse_arguments(arg "" "" "USES;PUBLIC;PRIVATE;EXCEPT" ${ARGN})
   string(REPLACE / _ library throng_${folder})
   set(allowed ${folder})

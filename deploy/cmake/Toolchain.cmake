@@ -28,9 +28,11 @@ endif()
 
 set(THRONG_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 warns falsely about std::string assignment (GCC bug 105329).
-  list(APPEND THRONG_WARNINGS -Wno-restrict)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 warns falsely about std::string assignment (GCC bug 105329).
+    list(APPEND THRONG_WARNINGS -Wno-restrict)
+  endif()
   # GCC treats each file of a batch as a header.
   list(APPEND THRONG_WARNINGS -Wno-subobject-linkage)
 endif()

@@ -9,7 +9,9 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME throng)
 # `throng` finds the other programs beside itself, so only a link to it is on the path.
 install(TARGETS throng throng-rank DESTINATION ${programs})
 install(FILES ${COUNTRY_BORDERS} DESTINATION ${programs})
-install(TARGETS throng-scene throng-studio throng-view DESTINATION ${programs} COMPONENT viewer)
+if(THRONG_VIEWER)
+  install(TARGETS ${viewer_programs} DESTINATION ${programs} COMPONENT viewer)
+endif()
 file(RELATIVE_PATH way ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/throng/throng)
 file(CREATE_LINK ${way} ${CMAKE_CURRENT_BINARY_DIR}/throng SYMBOLIC)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/throng TYPE BIN)
@@ -30,7 +32,7 @@ install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completi
 add_custom_command(OUTPUT throng.1.gz
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/man_page.sh $<TARGET_FILE:throng> > throng.1
   COMMAND gzip -9nf throng.1
-  DEPENDS man_page.sh throng.1.in throng throng-studio throng-view VERBATIM)
+  DEPENDS man_page.sh throng.1.in throng ${viewer_programs} VERBATIM)
 add_custom_target(man_page ALL DEPENDS throng.1.gz)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/throng.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 

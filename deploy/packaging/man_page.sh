@@ -5,6 +5,8 @@ throng=$1
 
 describe() {
   local help subcommand
+  # A headless build lacks these two.
+  [[ ! $* =~ ^(view|studio)$ ]] || [ -e "$throng-$1" ] || return 0
   help=$("$throng" "$@" --help)
   [ $# = 0 ] || awk -v name="$*" '
     function text(words) { gsub(/\\/, "\\e", words); gsub(/-/, "\\-", words); return "\\&" words }

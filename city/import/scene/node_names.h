@@ -2,6 +2,7 @@
 
 // The convention by which a designer names the nodes of a 3D scene. docs/scenes.md describes it.
 
+#include <cstdint>
 #include <string>
 #include <vector>
 

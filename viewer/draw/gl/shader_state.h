@@ -2,6 +2,7 @@
 
 #include <osg/StateSet>
 
+#include <cstdint>
 #include <string>
 
 namespace throng::viewer {

@@ -17,7 +17,7 @@ class DrawLists : public osg::Drawable {
 
   void drawImplementation(osg::RenderInfo& info) const override {
     const ImDrawData* data = ImGui::GetDrawData();
-    if (data == nullptr) return;
+    if (data == nullptr || data->CmdListsCount == 0) return;
     osg::State& state = *info.getState();
     state.disableAllVertexArrays();
     state.unbindVertexBufferObject();
@@ -30,7 +30,7 @@ class DrawLists : public osg::Drawable {
     glPushAttrib(GL_SCISSOR_BIT | GL_VIEWPORT_BIT);
     glViewport(0, 0, floor_to_int(data->DisplaySize.x), floor_to_int(data->DisplaySize.y));
     glEnable(GL_SCISSOR_TEST);
-    for (const ImDrawList* list : std::span(data->CmdLists, data->CmdListsCount)) {
+    for (const ImDrawList* list : std::span(&data->CmdLists[0], data->CmdListsCount)) {
       for (const ImDrawCmd& command : list->CmdBuffer) {
         draw(command, *list, data->DisplaySize.y);
       }
@@ -76,9 +76,7 @@ Gui::Gui() : node_(new DrawLists) {
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
-  for (ImGuiKey key = 0; key < ImGuiKey_COUNT; ++key) {
-    io.KeyMap[key] = key;
-  }
+  Input::configure(io);
   set_style(ImGui::GetStyle());
   const StatePtr state = blended_shader_state("panel.vert", "textured.frag", RenderPass::panels);
   state->setMode(GL_DEPTH_TEST, osg::StateAttribute::OFF);

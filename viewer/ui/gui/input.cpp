@@ -4,6 +4,7 @@
 #include <xkbcommon/xkbcommon.h>
 
 #include <map>
+#include <numeric>
 
 #include "viewer/core/lookup.h"
 
@@ -38,6 +39,48 @@ const ImGuiKey* key_for(int symbol, bool with_control) {
 }
 
 }  // namespace
+
+// ImGui takes input as events from version 1.87. Debian 12 has 1.86.
+#if IMGUI_VERSION_NUM >= 18700
+
+void Input::configure(ImGuiIO& io) {
+  io.ConfigInputTrickleEventQueue = false;
+}
+
+void Input::send(const Event& event, ImGuiIO& io) {
+  io.AddKeyEvent(ImGuiMod_Shift, event.with_shift);
+  io.AddKeyEvent(ImGuiMod_Ctrl, event.with_control);
+  switch (event.kind) {
+    case Event::Kind::button:
+      io.AddMousePosEvent(event.pixel.x, event.pixel.y);
+      io.AddMouseButtonEvent(event.code, event.is_down);
+      break;
+    case Event::Kind::motion: io.AddMousePosEvent(event.pixel.x, event.pixel.y); break;
+    case Event::Kind::wheel: io.AddMouseWheelEvent(0, event.is_down ? 1 : -1); break;
+    case Event::Kind::key: io.AddKeyEvent(static_cast<ImGuiKey>(event.code), event.is_down); break;
+    case Event::Kind::letter: io.AddInputCharacter(event.code); break;
+  }
+}
+
+#else
+
+void Input::configure(ImGuiIO& io) {
+  std::iota(std::begin(io.KeyMap), std::end(io.KeyMap), 0);
+}
+
+void Input::send(const Event& event, ImGuiIO& io) {
+  io.KeyShift = event.with_shift;
+  io.KeyCtrl = event.with_control;
+  switch (event.kind) {
+    case Event::Kind::button: io.MouseDown[event.code] = event.is_down; [[fallthrough]];
+    case Event::Kind::motion: io.MousePos = event.pixel; break;
+    case Event::Kind::wheel: io.MouseWheel += event.is_down ? 1 : -1; break;
+    case Event::Kind::key: io.KeysDown[event.code] = event.is_down; break;
+    case Event::Kind::letter: io.AddInputCharacter(event.code); break;
+  }
+}
+
+#endif
 
 void Input::add(const Source& source) {
   const bool counts_upwards = source.getMouseYOrientation() == Source::Y_INCREASING_UPWARDS;
@@ -89,22 +132,16 @@ void Input::send_to_imgui(ImGuiIO& io) {
   while (!queue_.empty()) {
     const Event event = queue_.front();
     const bool is_letter = event.kind == Event::Kind::letter && event.code != 0;
+    const std::pair control{event.kind, event.code};
     const bool is_transition =
-        (event.kind == Event::Kind::button && io.MouseDown[event.code] != event.is_down) ||
-        (event.kind == Event::Kind::key && io.KeysDown[event.code] != event.is_down);
+        (event.kind == Event::Kind::button || event.kind == Event::Kind::key) &&
+        pressed_.contains(control) != event.is_down;
     if (is_transition && has_typed_or_dragged) return;
     queue_.pop_front();
     const bool is_repeat = event.is_down && !held_.insert(event.symbol).second;
     if (!event.is_down) held_.erase(event.symbol);
-    io.KeyShift = event.with_shift;
-    io.KeyCtrl = event.with_control;
-    switch (event.kind) {
-      case Event::Kind::button: io.MouseDown[event.code] = event.is_down; [[fallthrough]];
-      case Event::Kind::motion: io.MousePos = event.pixel; break;
-      case Event::Kind::wheel: io.MouseWheel += event.is_down ? 1 : -1; break;
-      case Event::Kind::key: io.KeysDown[event.code] = event.is_down; break;
-      case Event::Kind::letter: io.AddInputCharacter(event.code); break;
-    }
+    if (is_transition && !pressed_.insert(control).second) pressed_.erase(control);
+    send(event, io);
     if (is_letter || (event.kind == Event::Kind::motion && ImGui::IsAnyMouseDown()))
       has_typed_or_dragged = true;
     // Outside a text field a letter is a shortcut, which may move the focus, so it ends the frame's

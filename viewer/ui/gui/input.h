@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <set>
+#include <utility>
 
 #include "viewer/ui/gui/dear_imgui.h"
 
@@ -16,6 +17,8 @@ namespace throng::viewer {
 /// that would cancel or overtake an earlier one is kept for the next frame.
 class Input {
  public:
+  /// Call once, before the first ImGui frame.
+  static void configure(ImGuiIO& io);
   void add(const osgGA::GUIEventAdapter& source);
   /// Call before each ImGui frame.
   void send_to_imgui(ImGuiIO& io);
@@ -42,7 +45,11 @@ class Input {
     bool with_control = false;
   };
 
+  static void send(const Event& event, ImGuiIO& io);
+
   std::deque<Event> queue_;
+  /// The buttons and keys that ImGui has been told are down.
+  std::set<std::pair<Event::Kind, int>> pressed_;
   std::set<int> held_;
   int frames_to_wait_ = 0;
 };

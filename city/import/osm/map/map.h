@@ -2,6 +2,7 @@
 
 // An OpenStreetMap extract as read, in local metres and not yet interpreted.
 
+#include <cstdint>
 #include <initializer_list>
 #include <map>
 #include <string>

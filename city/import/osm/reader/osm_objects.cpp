@@ -112,8 +112,7 @@ class XmlParser {
       // NOLINTNEXTLINE(*-data-usage): the size is passed too
       if (XML_Parse(parser_.get(), part.data(), size, is_last ? 1 : 0) == XML_STATUS_OK) continue;
       const XML_Error error = XML_GetErrorCode(parser_.get());
-      throw MalformedXml("{}: not valid OpenStreetMap XML: {}{}",
-                         XML_GetCurrentLineNumber(parser_.get()),
+      throw MalformedXml("{}: not valid OpenStreetMap XML: {}{}", line(),
                          error == XML_ERROR_ABORTED ? stop_cause_ : XML_ErrorString(error),
                          error == XML_ERROR_INVALID_TOKEN
                              ? "; is it saved in the encoding that it declares, or else UTF-8?"
@@ -123,6 +122,14 @@ class XmlParser {
   }
 
  private:
+  std::uint64_t line() const {
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+    return XML_GetCurrentLineNumber64(parser_.get());
+#else
+    return XML_GetCurrentLineNumber(parser_.get());
+#endif
+  }
+
   void stop(std::string cause) {
     stop_cause_ = std::move(cause);
     XML_StopParser(parser_.get(), XML_FALSE);
@@ -131,8 +138,7 @@ class XmlParser {
   void warn(std::string_view what) {
     constexpr std::size_t max_warnings = 10;
     if (warnings_.size() < max_warnings || remark_)
-      warnings_.push_back(
-          fmt::format("line {}: {}", XML_GetCurrentLineNumber(parser_.get()), what));
+      warnings_.push_back(fmt::format("line {}: {}", line(), what));
   }
 
   void open(std::string_view name, const Attributes& attributes) {
