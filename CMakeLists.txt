@@ -39,7 +39,13 @@ target_compile_options(throng_city_import_osm_reader
 throng_program(throng SOURCES deploy/cli/main.cpp LIBRARIES throng_deploy_cli CLI11::CLI11)
 throng_program(throng-rank SOURCES deploy/world/mpi_ranks.cpp deploy/world/rank_main.cpp
                LIBRARIES throng_deploy_world MPI::MPI_CXX)
-add_dependencies(throng throng_layers throng-rank)
+# mpirun loads this library, and has no sanitiser's runtime.
+add_library(throng-mpirun MODULE deploy/mpirun/private_ports.cpp proto/transport/peer_user.cpp)
+set_target_properties(throng-mpirun PROPERTIES PREFIX "")
+target_include_directories(throng-mpirun PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(throng-mpirun PRIVATE ${THRONG_WARNINGS} -fno-sanitize=all)
+target_link_options(throng-mpirun PRIVATE -fno-sanitize=all)
+add_dependencies(throng throng_layers throng-mpirun throng-rank)
 if(THRONG_VIEWER)
   throng_program(throng-scene SOURCES viewer/scene_converter.cpp
                  LIBRARIES throng_city_model PkgConfig::osg)

@@ -6,6 +6,7 @@
 #include "base/child_process.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "proto/transport/endpoint.h"
 
 namespace throng::deploy {
 namespace {
@@ -19,6 +20,32 @@ std::string installed_program(const std::string& name, std::string_view advice) 
 
 std::string rank_program() {
   return installed_program("throng-rank", ", and several ranks need it");
+}
+
+/// Returns a variable's value, or an empty string.
+std::string inherited(const char* variable) {
+  const char* value = secure_getenv(variable);
+  return value != nullptr ? value : "";
+}
+
+/// Returns the start of a command that runs mpirun with ports on loopback only.
+std::vector<std::string> private_mpirun() {
+  const Path library = this_program().replace_filename("throng-mpirun.so");
+  if (access(library.c_str(), R_OK) != 0)
+    throw Failure("{}: is not installed, and several ranks need it", library.string());
+  if (library.string().find_first_of(":;") != std::string::npos)
+    throw Failure("{}: cannot be loaded from a path with a colon or a semicolon", library.string());
+  const auto prepend = [](const char* variable, const Path& entry) {
+    const std::string rest = inherited(variable);
+    return fmt::format("{}={}{}{}", variable, entry.string(), rest.empty() ? "" : ":", rest);
+  };
+  // The folder is given apart, because a path in LD_PRELOAD cannot have spaces.
+  return {"/usr/bin/env", prepend("LD_LIBRARY_PATH", library.parent_path()),
+          prepend("LD_PRELOAD", library.filename()),
+          // Under Open MPI 5, PMIx would choose an outward interface.
+          "PMIX_MCA_ptl_base_if_include=lo", "mpirun",
+          // The ranks go without the library, because the frame channel may be meant for others.
+          "-x", "LD_PRELOAD=" + inherited("LD_PRELOAD")};
 }
 
 }  // namespace
@@ -36,28 +63,33 @@ void exec_viewer(std::string_view command, std::vector<char*> arguments) {
   throw Failure("{}: cannot start the viewer: {}", program, std::generic_category().message(errno));
 }
 
-std::vector<std::string> mpirun_arguments(const std::vector<Host>& placement,
-                                          const std::string& endpoint) {
+std::vector<std::string> mpirun_command(const std::vector<Host>& placement,
+                                        const std::string& endpoint) {
   std::vector<std::string> hosts;
   std::uint32_t ranks = 0;
+  bool is_one_machine = true;
   for (const Host& host : placement) {
     hosts.push_back(fmt::format("{}:{}", host.name, host.slots));
     ranks += host.slots;
+    is_one_machine =
+        is_one_machine && proto::is_this_machine(host.name.substr(host.name.rfind('@') + 1));
   }
-  std::vector<std::string> arguments{
-      "-n", std::to_string(ranks), "--host", fmt::format("{}", fmt::join(hosts, ",")), "--stdin",
-      "none", "--oversubscribe", "--bind-to", "none",
-      // Failing ranks print their own errors, and are killed without a grace period.
-      "--mca", "orte_execute_quiet", "1", "--mca", "odls_base_sigkill_timeout", "0"};
-  if (geteuid() == 0) arguments.emplace_back("--allow-run-as-root");
-  arguments.insert(arguments.end(), {rank_program(), "connect=" + endpoint});
-  return arguments;
+  // mpirun would reach some of this machine's names through ssh.
+  if (is_one_machine) hosts = {fmt::format("localhost:{}", ranks)};
+  auto command = is_one_machine ? private_mpirun() : std::vector<std::string>{"mpirun"};
+  command.insert(command.end(),
+                 {"-n", std::to_string(ranks), "--host", fmt::format("{}", fmt::join(hosts, ",")),
+                  "--stdin", "none", "--oversubscribe", "--bind-to", "none",
+                  // Failing ranks print their own errors, and are killed without a grace period.
+                  "--mca", "orte_execute_quiet", "1", "--mca", "odls_base_sigkill_timeout", "0"});
+  if (geteuid() == 0) command.emplace_back("--allow-run-as-root");
+  command.insert(command.end(), {rank_program(), "connect=" + endpoint});
+  return command;
 }
 
 void exec_rank_if_under_mpi(const std::string& connect, const std::string& key) {
   const auto is_above_one = [](const char* variable) {
-    const char* size = secure_getenv(variable);
-    return size != nullptr && parse_number(size) > 1;
+    return parse_number(inherited(variable)) > 1;
   };
   // mpirun within a Slurm step inherits that step's variables.
   const bool is_under_mpirun = secure_getenv("OMPI_COMM_WORLD_SIZE") != nullptr;

@@ -12,9 +12,10 @@ std::string viewer_program(std::string_view command);
 /// Replaces this process with that program.
 [[noreturn]] void exec_viewer(std::string_view command, std::vector<char*> arguments);
 
-/// Returns the mpirun arguments that start the ranks on the given hosts.
-std::vector<std::string> mpirun_arguments(const std::vector<Host>& placement,
-                                          const std::string& endpoint);
+/// Returns the command that starts the ranks on the given hosts. If those are all this machine, no
+/// other machine or user can connect to mpirun.
+std::vector<std::string> mpirun_command(const std::vector<Host>& placement,
+                                        const std::string& endpoint);
 
 /// Execs `throng-rank` if mpirun or srun has started this process as one of several.
 void exec_rank_if_under_mpi(const std::string& connect, const std::string& key);

@@ -29,8 +29,9 @@ void Processes::start(const std::string& name, std::vector<std::string> argument
   running_[name] = start_child(program, std::move(arguments), SIGKILL);
 }
 
-void Processes::start_mpirun(const std::string& name, std::vector<std::string> arguments) {
-  running_[name] = mpirun_ = start_child("mpirun", std::move(arguments), SIGTERM);
+void Processes::start_mpirun(const std::string& name, const std::vector<std::string>& command) {
+  running_[name] = mpirun_ =
+      start_child(command.front(), {command.begin() + 1, command.end()}, SIGTERM);
 }
 
 void Processes::signal(const std::string& name, int signal) const {

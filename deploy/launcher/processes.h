@@ -30,7 +30,7 @@ class Processes {
 
   void start(const std::string& name, std::vector<std::string> arguments,
              const Path& program = this_program());
-  void start_mpirun(const std::string& name, std::vector<std::string> arguments);
+  void start_mpirun(const std::string& name, const std::vector<std::string>& command);
   void signal(const std::string& name, int signal) const;
   /// Returns one process that has exited, if there is any.
   std::optional<Exit> reap();

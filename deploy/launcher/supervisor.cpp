@@ -77,7 +77,7 @@ void Supervisor::start() {
     processes_.start(name, {"serve", name, "--connect", endpoint});
   }
   placement_.empty() ? processes_.start("world", {"serve", "world", "--connect", endpoint})
-                     : processes_.start_mpirun("world", mpirun_arguments(placement_, endpoint));
+                     : processes_.start_mpirun("world", mpirun_command(placement_, endpoint));
   for (std::uint32_t number = 2; number <= settings_.city_workers; ++number) {
     processes_.start(worker_name(number), {"serve", "city", "--worker", "--connect", endpoint});
   }

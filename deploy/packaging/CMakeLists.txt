@@ -7,7 +7,7 @@ set(manual ${CMAKE_INSTALL_DATADIR}/doc/throng)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME throng)
 
 # `throng` finds the other programs beside itself, so only a link to it is on the path.
-install(TARGETS throng throng-rank DESTINATION ${programs})
+install(TARGETS throng throng-mpirun throng-rank DESTINATION ${programs})
 install(FILES ${COUNTRY_BORDERS} DESTINATION ${programs})
 if(THRONG_VIEWER)
   install(TARGETS ${viewer_programs} DESTINATION ${programs} COMPONENT viewer)
