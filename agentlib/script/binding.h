@@ -8,6 +8,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "agentlib/script/block_pool.h"
 #include "agentlib/script/budget.h"
 #include "agentlib/script/call.h"
 #include "base/error.h"
@@ -51,6 +52,9 @@ struct CallState {
   std::unordered_map<const void*, TableHistory> tables;
   const void* globals = nullptr;
   TableHistory history_of_globals;
+  /// The entry that was used last, since a script usually fills one table at a time.
+  std::pair<const void* const, TableHistory>* last_table = nullptr;
+  const BlockPool* pool = nullptr;
 };
 
 inline Budget& budget_of(lua_State* lua) {

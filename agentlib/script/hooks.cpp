@@ -1,5 +1,6 @@
 #include "agentlib/script/hooks.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -9,6 +10,8 @@
 
 namespace throng::script {
 namespace {
+
+constexpr const char* seen_table = "seen";
 
 /// Charges the steps that the script has counted, and its stack. Returns the next steps to count.
 int refuel_hook(lua_State* lua) {
@@ -30,18 +33,42 @@ int allocate_hook(lua_State* lua) {
   return 0;
 }
 
+/// Takes the steps of one round of a numeric `for`, and its three bounds. Returns the bounds.
+int loop_hook(lua_State* lua) {
+  constexpr long double too_many = limits::steps_per_slice + 1;
+  lua_settop(lua, 4);
+  const auto bound_at = [&](int index) -> long double {
+    charge_scan(lua, index);
+    if (lua_isinteger(lua, index) != 0) return static_cast<long double>(lua_tointeger(lua, index));
+    return lua_tonumber(lua, index);
+  };
+  const long double from = bound_at(2);
+  const long double to = bound_at(3);
+  const long double by = bound_at(4);
+  // Lua refuses a step of zero.
+  if (by == 0 || (by > 0 ? to < from : from < to)) return 3;
+  // A limit that is not a number gives Lua's integer loop no bound, and counts as too many.
+  long double rounds = (to - from) / by + 1;
+  // Adding a step that is this small to a float may leave it as it is, for ever.
+  const bool counts_in_floats = lua_isinteger(lua, 2) == 0 || lua_isinteger(lua, 4) == 0;
+  if (counts_in_floats && std::max(std::abs(from), std::abs(to)) > std::abs(by) * 0x1p52L) rounds = too_many;
+  const auto paid = static_cast<std::uint64_t>(static_cast<double>(rounds < too_many ? rounds : too_many));
+  budget_of(lua).charge_steps(paid * static_cast<std::uint64_t>(lua_tointeger(lua, 1)));
+  return 3;
+}
+
 // The next four return what they are given.
 
 /// For an operand that Lua is about to compare, hash or convert to a number.
 int scan_hook(lua_State* lua) {
   lua_settop(lua, 1);
-  charge_scan(lua, 1);
+  if (lua_type(lua, 1) == LUA_TSTRING && lua_rawlen(lua, 1) > max_short_text) charge_scan(lua, 1);
   return 1;
 }
 
 /// For the result of `..`.
 int text_hook(lua_State* lua) {
-  budget_of(lua).charge_text(lua_rawlen(lua, 1));
+  charge_text(lua, lua_rawlen(lua, 1));
   return 1;
 }
 
@@ -86,12 +113,26 @@ int modulo_hook(lua_State* lua) {
 
 void push_hooks(lua_State* lua) {
   constexpr std::array<lua_CFunction, hook_names.size()> hooks{
-      bound<refuel_hook>, bound<allocate_hook>, bound<scan_hook>,
+      bound<refuel_hook>, bound<allocate_hook>, bound<loop_hook>, bound<scan_hook>,
       bound<text_hook>,   bound<values_hook>,   bound<items_hook>,
       bound<table_hook>,  bound<power_hook>,    bound<modulo_hook>};
   for (const lua_CFunction hook : hooks) {
     lua_pushcfunction(lua, hook);
   }
+  if (luaL_getsubtable(lua, LUA_REGISTRYINDEX, seen_table) != 0) return;
+  lua_pushboolean(lua, 0);
+  lua_setfield(lua, -2, "long_text");
+}
+
+// The flag is shared by all calls and never cleared. That affects only their speed, because a call
+// without a long string is charged nothing for comparing.
+void charge_text(lua_State* lua, std::size_t length) {
+  budget_of(lua).charge_text(length);
+  if (length <= max_short_text) return;
+  lua_getfield(lua, LUA_REGISTRYINDEX, seen_table);
+  lua_pushboolean(lua, 1);
+  lua_setfield(lua, -2, "long_text");
+  lua_pop(lua, 1);
 }
 
 void charge_remainder(lua_State* lua, double dividend, double divisor) {

@@ -18,8 +18,6 @@ namespace throng::script {
 namespace {
 
 constexpr std::string_view reserved_prefix = "__throng_";
-/// A literal up to this long is cheap to compare, and can be a key as it is.
-constexpr std::size_t max_short_literal = 64;
 
 std::string name_of(Hook hook) {
   return fmt::format("{}{}", reserved_prefix, hook_names.at(static_cast<std::size_t>(hook)));
@@ -71,11 +69,11 @@ class Instrumenter {
   explicit Instrumenter(std::string_view source) : tokens_(source) {}
 
   std::string run() {
-    refuse_reserved_names();
+    survey_tokens();
     block(repeated);
     const auto prefixed = fmt::format(", {}", reserved_prefix);
     return fmt::format(
-        "local {0}{1} = ... return function(_ENV, ...) local {0}fuel = {2}; {3}\nend",
+        "local {0}{1}, {0}seen = ... return function(_ENV, ...) local {0}fuel = {2}; {3}\nend",
         reserved_prefix, fmt::join(hook_names, prefixed), steps_per_refuel,
         tokens_.edited_source());
   }
@@ -92,8 +90,9 @@ class Instrumenter {
     Cost cost;
   };
 
-  void refuse_reserved_names() const {
+  void survey_tokens() {
     for (std::size_t index = 0; tokens_[index].kind != Token::Kind::end; ++index) {
+      has_long_literal_ = has_long_literal_ || tokens_[index].text.size() > max_short_text;
       if (tokens_[index].text.starts_with(reserved_prefix))
         throw InputError("script:{}: no name can start with {}", tokens_.line_of(tokens_[index]),
                          reserved_prefix);
@@ -121,6 +120,20 @@ class Instrumenter {
 
   void scan_if_long(const Expression& operand) {
     if (operand.may_be_long()) pass_through(Hook::scan, operand);
+  }
+
+  /// A comparison takes as long as its shorter operand, so one of them is enough.
+  void scan_comparison(const Expression& left, const Expression& right) {
+    if (!left.may_be_long() || !right.may_be_long()) return;
+    const Expression& chosen = is_name(left) ? left : right;
+    if (!is_name(chosen) || has_long_literal_) return pass_through(Hook::scan, chosen);
+    // Most runs never have a long string, and then need no call.
+    tokens_.replace(chosen.first, fmt::format("({0}seen.long_text and {1}({2}) or {2})", reserved_prefix, name_of(Hook::scan), tokens_[chosen.first].text));
+  }
+
+  bool is_name(const Expression& given) const {
+    return given.first == given.last && given.type == Type::any &&
+           tokens_[given.first].kind == Token::Kind::word;
   }
 
   /// Parses with `parse`, and returns the cost of what it has parsed.
@@ -233,16 +246,37 @@ class Instrumenter {
   }
 
   void for_statement() {
+    const std::size_t first = tokens_.position() - 1;
     declare_names();
-    const bool is_numeric = tokens_.next().text == "=";
+    if (tokens_.next().text == "=") return numeric_loop(first);
+    expression_list();
+    tokens_.next();
+    body({.steps = 2, .is_due = true});
+  }
+
+  /// Starts after the `=`. A loop that can neither wait nor end early is charged once, in advance.
+  void numeric_loop(std::size_t first) {
+    std::vector<Expression> bounds;
     do {
-      const Expression operand = expression();
-      // Lua converts a string to a number here.
-      if (is_numeric) scan_if_long(operand);
+      bounds.push_back(expression());
       ++cost_.steps;
     } while (tokens_.accept(","));
     tokens_.next();
-    body({.steps = is_numeric ? 1U : 2U, .is_due = true});
+    const std::size_t exits_before = jumps_ + calls_;
+    const Stretch round = open_block(repeated);
+    if (jumps_ + calls_ != exits_before || round.cost.bytes > 0) {
+      charge(round);
+      // Lua converts a string to a number here.
+      std::ranges::for_each(bounds, [&](const Expression& bound) { scan_if_long(bound); });
+    } else {
+      const std::string range = fmt::format("{0}from, {0}to, {0}by", reserved_prefix);
+      tokens_.replace(first, fmt::format("do local {} = {}({},", range, name_of(Hook::loop), round.cost.steps));
+      tokens_.replace(first + 1, " ");
+      tokens_.replace(first + 2, " ");
+      tokens_.insert_after(bounds.back().last, fmt::format(", 1) for {} = {} ", tokens_[first + 1].text, range));
+      tokens_.insert_after(tokens_.position(), " end");
+    }
+    tokens_.next();
   }
 
   void declare_names() {
@@ -355,10 +389,12 @@ class Instrumenter {
     }
     ++cost_.steps;
     if (priority.left == comparison_priority) {
-      if (left.may_be_long()) scan_if_long(right);
+      scan_comparison(left, right);
       return ending_here(left.first, Type::small);
     }
-    if (symbol == "^") replace_operator(Hook::power, left, right);
+    // Lua squares by multiplying.
+    const bool is_square = right.first == right.last && tokens_[right.first].text == "2";
+    if (symbol == "^" && !is_square) replace_operator(Hook::power, left, right);
     if (symbol == "%" && !inline_modulo(left, right)) replace_operator(Hook::modulo, left, right);
     return ending_here(left.first, Type::number);
   }
@@ -374,9 +410,7 @@ class Instrumenter {
 
   /// The likes of `i % 2` are common, and slow only for a huge float.
   bool inline_modulo(const Expression& left, const Expression& right) {
-    if (left.first != left.last || left.type != Type::any ||
-        tokens_[left.first].kind != Token::Kind::word || !is_small_integer(right))
-      return false;
+    if (!is_name(left) || !is_small_integer(right)) return false;
     const std::string_view name = tokens_[left.first].text;
     tokens_.insert_before(left.first, fmt::format("({0}*{0} < 1e19 and ", name));
     tokens_.insert_after(right.last, fmt::format(" or {}({}*1, {}))", name_of(Hook::modulo), name,
@@ -397,7 +431,7 @@ class Instrumenter {
     if (token.kind == Token::Kind::number || token.kind == Token::Kind::string) {
       tokens_.next();
       if (token.kind == Token::Kind::number) return ending_here(first, Type::number);
-      return ending_here(first, token.text.size() <= max_short_literal ? Type::small : Type::any);
+      return ending_here(first, token.text.size() <= max_short_text ? Type::small : Type::any);
     }
     if (tokens_.accept("nil") || tokens_.accept("true") || tokens_.accept("false"))
       return ending_here(first, Type::small);
@@ -450,6 +484,7 @@ class Instrumenter {
     } else {
       return std::nullopt;
     }
+    ++calls_;
     return Type::several;
   }
 
@@ -487,7 +522,7 @@ class Instrumenter {
     }
     if (tokens_.peek().kind != Token::Kind::word || tokens_[tokens_.position() + 1].text != "=")
       return std::nullopt;
-    const bool is_short = tokens_.next().text.size() <= max_short_literal;
+    const bool is_short = tokens_.next().text.size() <= max_short_text;
     tokens_.next();
     return is_short;
   }
@@ -497,6 +532,8 @@ class Instrumenter {
   Cost cost_;
   /// How many `return`, `break` and `goto` statements have been parsed.
   std::size_t jumps_ = 0;
+  std::size_t calls_ = 0;
+  bool has_long_literal_ = false;
   /// The first token that declares a local variable of each name.
   std::map<std::string_view, std::size_t> declared_at_;
 };

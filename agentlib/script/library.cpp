@@ -38,7 +38,7 @@ template <int first = 1>
 int makes_text(lua_State* lua) {
   reads<first>(lua);
   const std::size_t length = lua_rawlen(lua, -1);
-  budget_of(lua).charge_text(length);
+  charge_text(lua, length);
   budget_of(lua).charge_steps(steps_for_bytes(length));
   return 1;
 }
@@ -191,7 +191,7 @@ int base_tostring(lua_State* lua) {
   luaL_tolstring(lua, 1, nullptr);
   if (lua_type(lua, 1) != LUA_TNUMBER) return 1;
   budget_of(lua).charge_steps(steps_per_number);
-  budget_of(lua).charge_text(lua_rawlen(lua, -1));
+  charge_text(lua, lua_rawlen(lua, -1));
   return 1;
 }
 
@@ -282,7 +282,7 @@ void push_string_library(lua_State* lua) {
   lua_pushliteral(lua, "");
   lua_getmetatable(lua, -1);
   keep_only(lua,
-            {{{"__add", "__sub", "__mul", "__mod", "__div", "__idiv", "__unm"}, bound<reads<>>}});
+            {{{"__add", "__sub", "__mul", "__mod", "__pow", "__div", "__idiv", "__unm"}, bound<reads<>>}});
   lua_pushvalue(lua, -3);
   lua_setfield(lua, -2, "__index");
   lua_setmetatable(lua, -2);

@@ -51,6 +51,7 @@ LuaThread::LuaThread(Sandbox& sandbox, ScriptId script) : sandbox_(sandbox), scr
     std::tie(stack_, registry_ref_) = sandbox.idle_threads_.back();
     sandbox.idle_threads_.pop_back();
   }
+  state_.pool = &sandbox.blocks_;
   state_.attach_to(stack_);
 }
 

@@ -6,6 +6,8 @@
 #include "agentlib/script/handles.h"
 #include "agentlib/script/tables.h"
 
+#include "agentlib/script/hooks.h"
+
 namespace throng::script {
 namespace {
 
@@ -107,7 +109,7 @@ void push_value(lua_State* lua, const Value& value) {
   } else if (value.number() != nullptr) {
     lua_pushnumber(lua, *value.number());
   } else if (value.text() != nullptr) {
-    budget_of(lua).charge_text(value.text()->size());
+    charge_text(lua, value.text()->size());
     lua_pushlstring(lua, value.text()->data(), value.text()->size());
   } else if (value.entries() != nullptr) {
     push_table(lua, value);

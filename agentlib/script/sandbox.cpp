@@ -76,7 +76,7 @@ ScriptId Sandbox::compile(const std::string& file, const std::string& text) {
     throw ScriptError("{}:{}: {}", file, line.empty() ? "1" : line, cause);
   }
   push_hooks(lua_);
-  lua_call(lua_, hook_names.size(), 1);
+  lua_call(lua_, hook_names.size() + 1, 1);
   const ScriptId id = scripts_.add({file, luaL_ref(lua_, LUA_REGISTRYINDEX)});
   read_outline(id);
   return id;

@@ -8,6 +8,8 @@
 #include "agentlib/script/lua_values.h"
 #include "agentlib/script/tables.h"
 
+#include "agentlib/script/hooks.h"
+
 namespace throng::script {
 namespace {
 
@@ -85,8 +87,8 @@ int table_concat(lua_State* lua) {
     if (position == last) break;
     luaL_addlstring(&buffer, separator, separator_size);
   }
-  budget.charge_text(luaL_bufflen(&buffer));
   luaL_pushresult(&buffer);
+  charge_text(lua, lua_rawlen(lua, -1));
   return 1;
 }
 
@@ -201,7 +203,7 @@ void push_keys_of(lua_State* lua, int table) {
   lua_Integer position = 0;
   for (const TableKey& key : keys) {
     // Lua makes a new copy of all but a short string.
-    if (steps_for_bytes(key.text.size()) > 0) budget_of(lua).charge_text(key.text.size());
+    if (steps_for_bytes(key.text.size()) > 0) charge_text(lua, key.text.size());
     key.push(lua);
     lua_rawseti(lua, -2, ++position);
   }

@@ -9,8 +9,6 @@
 #include <tuple>
 #include <utility>
 
-#include "agentlib/script/block_pool.h"
-
 namespace throng::script {
 namespace {
 
@@ -40,7 +38,10 @@ void set_layout(lua_State* lua, int table, Layout layout) {
 TableHistory& history_of(lua_State* lua, int table) {
   CallState& state = CallState::of(lua);
   const void* address = lua_topointer(lua, table);
-  return address == state.globals ? state.history_of_globals : state.tables[address];
+  if (address == state.globals) return state.history_of_globals;
+  if (state.last_table == nullptr || state.last_table->first != address)
+    state.last_table = &*state.tables.try_emplace(address).first;
+  return state.last_table->second;
 }
 
 std::size_t insertions_into(lua_State* lua, int table) {
@@ -56,13 +57,11 @@ void forget_history(lua_State* lua, int table) {
   CallState& state = CallState::of(lua);
   const void* address = lua_topointer(lua, table);
   if (address == state.globals) state.globals = nullptr;
-  if (!state.tables.empty()) state.tables.erase(address);
+  if (!state.tables.empty() && state.tables.erase(address) > 0) state.last_table = nullptr;
 }
 
 std::size_t bytes_requested(lua_State* lua) {
-  void* pool = nullptr;
-  lua_getallocf(lua, &pool);
-  return static_cast<const BlockPool*>(pool)->bytes_requested();
+  return CallState::of(lua).pool->bytes_requested();
 }
 
 /// Leaves at least `room` unused nodes in a table, by filling it until it doubles.
@@ -221,8 +220,21 @@ bool replace_in_overflow(lua_State* lua) {
   return is_there;
 }
 
+/// The commonest insertion needs the fewest checks. Returns false for any other.
+bool append_to_short_list(lua_State* lua) {
+  if (lua_isinteger(lua, 2) == 0 || lua_isnil(lua, 3)) return false;
+  const lua_Integer position = lua_tointeger(lua, 2);
+  if (position < 1 || position > max_plain_integer) return false;
+  TableHistory& history = history_of(lua, 1);
+  if (std::cmp_greater(position, history.insertions + 1)) return false;
+  budget_of(lua).charge_memory(sizes::list_item);
+  insert_raw(lua, 1, history);
+  return true;
+}
+
 template <Layout layout>
 int on_new_entry(lua_State* lua) {
+  if (append_to_short_list(lua)) return 0;
   const int type = lua_type(lua, 2);
   if (type == LUA_TNIL) throw InputError("table index is nil");
   if (type == LUA_TNUMBER && std::isnan(lua_tonumber(lua, 2)))

@@ -286,9 +286,9 @@ void check_command(const ObjectStore& store, const ObjectCommand& command,
 void apply_command(ObjectRuntime& runtime, const ObjectCommand& command, PendingObjects& pending) {
   ObjectStore& store = runtime.store;
   const CommandReader reader(store, command, no_pending);
+  if (command.has_place()) pending.forget(command.object());
   reader.check();
   if (command.has_place()) {
-    pending.forget(command.object());
     const ObjectId id = runtime.place(reader.new_object());
     if (store.now() > 0) store.report("placed", store[id].name, store.kind_of(id).name);
     if (store.kind_of(id).building) set_up_building(runtime, id);

@@ -135,7 +135,7 @@ std::size_t Objects::deliver(const agentlib::Message& message,
                              const agentlib::Recipients& recipients) {
   constexpr std::size_t work_of_reaching = 20;
   std::vector<ObjectId> receivers = recipients.objects;
-  if (recipients.range) {
+  if (recipients.range && (message.person || store_.contains(message.object))) {
     const Position from = message.person ? store_.population.position_of(message.person)
                                          : store_[message.object].position;
     receivers = store_.within("", {recipients.centre, from.level}, *recipients.range);
