@@ -51,8 +51,10 @@ int loop_hook(lua_State* lua) {
   long double rounds = (to - from) / by + 1;
   // Adding a step that is this small to a float may leave it as it is, for ever.
   const bool counts_in_floats = lua_isinteger(lua, 2) == 0 || lua_isinteger(lua, 4) == 0;
-  if (counts_in_floats && std::max(std::abs(from), std::abs(to)) > std::abs(by) * 0x1p52L) rounds = too_many;
-  const auto paid = static_cast<std::uint64_t>(static_cast<double>(rounds < too_many ? rounds : too_many));
+  if (counts_in_floats && std::max(std::abs(from), std::abs(to)) > std::abs(by) * 0x1p52L)
+    rounds = too_many;
+  const auto paid =
+      static_cast<std::uint64_t>(static_cast<double>(rounds < too_many ? rounds : too_many));
   budget_of(lua).charge_steps(paid * static_cast<std::uint64_t>(lua_tointeger(lua, 1)));
   return 3;
 }
@@ -113,9 +115,9 @@ int modulo_hook(lua_State* lua) {
 
 void push_hooks(lua_State* lua) {
   constexpr std::array<lua_CFunction, hook_names.size()> hooks{
-      bound<refuel_hook>, bound<allocate_hook>, bound<loop_hook>, bound<scan_hook>,
-      bound<text_hook>,   bound<values_hook>,   bound<items_hook>,
-      bound<table_hook>,  bound<power_hook>,    bound<modulo_hook>};
+      bound<refuel_hook>, bound<allocate_hook>, bound<loop_hook>,  bound<scan_hook>,
+      bound<text_hook>,   bound<values_hook>,   bound<items_hook>, bound<table_hook>,
+      bound<power_hook>,  bound<modulo_hook>};
   for (const lua_CFunction hook : hooks) {
     lua_pushcfunction(lua, hook);
   }

@@ -128,7 +128,9 @@ class Instrumenter {
     const Expression& chosen = is_name(left) ? left : right;
     if (!is_name(chosen) || has_long_literal_) return pass_through(Hook::scan, chosen);
     // Most runs never have a long string, and then need no call.
-    tokens_.replace(chosen.first, fmt::format("({0}seen.long_text and {1}({2}) or {2})", reserved_prefix, name_of(Hook::scan), tokens_[chosen.first].text));
+    tokens_.replace(chosen.first,
+                    fmt::format("({0}seen.long_text and {1}({2}) or {2})", reserved_prefix,
+                                name_of(Hook::scan), tokens_[chosen.first].text));
   }
 
   bool is_name(const Expression& given) const {
@@ -270,10 +272,12 @@ class Instrumenter {
       std::ranges::for_each(bounds, [&](const Expression& bound) { scan_if_long(bound); });
     } else {
       const std::string range = fmt::format("{0}from, {0}to, {0}by", reserved_prefix);
-      tokens_.replace(first, fmt::format("do local {} = {}({},", range, name_of(Hook::loop), round.cost.steps));
+      tokens_.replace(
+          first, fmt::format("do local {} = {}({},", range, name_of(Hook::loop), round.cost.steps));
       tokens_.replace(first + 1, " ");
       tokens_.replace(first + 2, " ");
-      tokens_.insert_after(bounds.back().last, fmt::format(", 1) for {} = {} ", tokens_[first + 1].text, range));
+      tokens_.insert_after(bounds.back().last,
+                           fmt::format(", 1) for {} = {} ", tokens_[first + 1].text, range));
       tokens_.insert_after(tokens_.position(), " end");
     }
     tokens_.next();

@@ -17,7 +17,9 @@ namespace throng::script {
 /// The functions that rewritten code calls. hooks.cpp explains each.
 enum class Hook : std::uint8_t {
   refuel,
-  allocate, loop, scan,
+  allocate,
+  loop,
+  scan,
   text,
   values,
   items,
@@ -38,8 +40,9 @@ inline constexpr std::size_t max_short_text = 64;
 enum class TableKeys : std::uint8_t { positions, names, any };
 
 /// Rewrites valid Lua source, keeping everything on its line. The result is a chunk that takes the
-/// hooks in order and then their table of flags, and returns a function that runs the script on a table of globals. Throws
-/// InputError, whose message starts as Lua's do, if the script uses a name that the hooks need.
+/// hooks in order and then their table of flags, and returns a function that runs the script on a
+/// table of globals. Throws InputError, whose message starts as Lua's do, if the script uses a name
+/// that the hooks need.
 std::string instrument(std::string_view source);
 
 }  // namespace throng::script

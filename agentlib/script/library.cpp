@@ -281,8 +281,8 @@ void push_string_library(lua_State* lua) {
   // The strings' metatable gives them their methods, and converts them for arithmetic.
   lua_pushliteral(lua, "");
   lua_getmetatable(lua, -1);
-  keep_only(lua,
-            {{{"__add", "__sub", "__mul", "__mod", "__pow", "__div", "__idiv", "__unm"}, bound<reads<>>}});
+  keep_only(lua, {{{"__add", "__sub", "__mul", "__mod", "__pow", "__div", "__idiv", "__unm"},
+                   bound<reads<>>}});
   lua_pushvalue(lua, -3);
   lua_setfield(lua, -2, "__index");
   lua_setmetatable(lua, -2);

@@ -4,9 +4,8 @@
 #include <cmath>
 
 #include "agentlib/script/handles.h"
-#include "agentlib/script/tables.h"
-
 #include "agentlib/script/hooks.h"
+#include "agentlib/script/tables.h"
 
 namespace throng::script {
 namespace {

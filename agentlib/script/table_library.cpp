@@ -5,10 +5,9 @@
 #include <algorithm>
 
 #include "agentlib/script/handles.h"
+#include "agentlib/script/hooks.h"
 #include "agentlib/script/lua_values.h"
 #include "agentlib/script/tables.h"
-
-#include "agentlib/script/hooks.h"
 
 namespace throng::script {
 namespace {

@@ -19,11 +19,12 @@ struct GreedyMinds {
                {"chat.behaviour.toml", "script = 'chat.lua'"},
                {"chat.lua",
                 "function run(self) while true do local s = ('x'):rep(50000) "
-                "self:report('chatted', s:sub(1, 900)) self:message(0, 'hello') self:wait(0.1) end end"}}),
-        scenario(files.yard_with_minds(
-            person_with_mind("modest") +
-            fmt::format("[[crowd]]\npeople = {}\narea = {}\nmind = 'hog'", people,
-                        wkt_box(7, 1, 39, 19)))) {}
+                "self:report('chatted', s:sub(1, 900)) self:message(0, 'hello') self:wait(0.1) end "
+                "end"}}),
+        scenario(
+            files.yard_with_minds(person_with_mind("modest") +
+                                  fmt::format("[[crowd]]\npeople = {}\narea = {}\nmind = 'hog'",
+                                              people, wkt_box(7, 1, 39, 19)))) {}
 
   UserFiles files;
   std::string scenario;
@@ -56,7 +57,8 @@ TEST(MindLimits, ShareOneAllowanceForMessages) {
 TEST(MindLimits, ShareOneLimitOnWhatTheirWaitingCallsHold) {
   expect_greedy_minds_to_fail(
       {"local s, t = ('x'):rep(65000), {} for i = 1, 8 do "
-       "for j = 1, 12 do t[#t + 1] = s .. j end self:wait(0.1) end self:wait()", 24},
+       "for j = 1, 12 do t[#t + 1] = s .. j end self:wait(0.1) end self:wait()",
+       24},
       "waiting calls of one script", 12);
 }
 

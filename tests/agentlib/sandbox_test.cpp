@@ -48,8 +48,10 @@ TEST(Sandbox, KeepsTheMeaningOfLuasSyntax) {
        "function t:h() return self:f'a' end return t:h() .. t.g{'b'}",
        "ab"},
       {"--[==[ end ]] ]==] return #[=[a]]--]=] .. '\\'^\\z\n  %' .. \"--\" -- end", "5'^%--"},
-      {"local i, t = 3, {} local function two() return 2, 9 end for i = i, 1, -1 do t[#t + 1] = i end "
-       "for i = 1.5, two()do t[#t + 1] = i end for _ = 2, 1 do t = nil end return t", "[3, 2, 1, 1.5]"},
+      {"local i, t = 3, {} local function two() return 2, 9 end for i = i, 1, -1 do t[#t + 1] = i "
+       "end "
+       "for i = 1.5, two()do t[#t + 1] = i end for _ = 2, 1 do t = nil end return t",
+       "[3, 2, 1, 1.5]"},
       {"return {0x10p-1, 1e+1, .5, 0xe+1, 3 // 2, 1 << 2 | 1, ~0}", "[8, 10, 0.5, 15, 1, 5, -1]"},
   });
 }
@@ -121,7 +123,8 @@ TEST(Sandbox, ChargesEveryLongOperation) {
 TEST(Sandbox, StopsEveryKindOfLoop) {
   for (const char* body :
        {"while true do end", "repeat until false", "::a:: goto a", "for _ = 1, math.huge do end",
-        "for _ in tostring, 1 do end", "for _ = 1e300, 1e300 do end", "for _ = 1, 0 / 0, -1 do end", "for _ = 1, 1000 do for _ = 1, 1000 do end end", "local function f() return f() end f()",
+        "for _ in tostring, 1 do end", "for _ = 1e300, 1e300 do end", "for _ = 1, 0 / 0, -1 do end",
+        "for _ = 1, 1000 do for _ = 1, 1000 do end end", "local function f() return f() end f()",
         "do ::a:: if self then goto a end end",
         "table.sort({1, 2}, function() while true do end end)"}) {
     EXPECT_THAT(LoneScript(body).finish(), HasSubstr("200000 instructions")) << body;

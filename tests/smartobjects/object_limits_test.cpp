@@ -20,10 +20,10 @@ struct HogAndClock {
                 "function on_message(self) for i = 1, 500 do end end"}}) {}
 
   UserFiles kinds;
-  std::string scenario = kinds.yard_with_objects(
-      object_in_middle("hog") +
-      "[[object]]\nname = 'clock'\nkind = 'clock'\nat = [5, 5]\n"
-      "[[crowd]]\npositions = [[2, 2], [2, 18]]");
+  std::string scenario =
+      kinds.yard_with_objects(object_in_middle("hog") +
+                              "[[object]]\nname = 'clock'\nkind = 'clock'\nat = [5, 5]\n"
+                              "[[crowd]]\npositions = [[2, 2], [2, 18]]");
 };
 
 /// The hog must fail by `deadline`, and at the same tick on two ranks and across checkpoints.
@@ -79,7 +79,8 @@ TEST(GreedyObjects, CannotMultiplyTheirInstructionsByMessagingThemselves) {
 TEST(GreedyObjects, CannotFillTheWiresWithSlowMessages) {
   const HogAndClock hog(
       "port = [{name = 'in', direction = 'in'}, {name = 'out', direction = 'out'}]",
-      "function run(self) local s = ('x'):rep(4000) for i = 1, 200 do self:send('out', s, 1e6) end end");
+      "function run(self) local s = ('x'):rep(4000) for i = 1, 200 do self:send('out', s, 1e6) end "
+      "end");
   TestWorld world(hog.scenario + "\n[[wire]]\nfrom = 'it.out'\nto = 'it.in'");
   world.step(50);
   EXPECT_THAT(world.object("it").fault, HasSubstr("32 MiB of messages"));
@@ -101,11 +102,10 @@ TEST(GreedyObjects, CannotCopyThemselvesForEver) {
 }
 
 TEST(GreedyObjects, GainNoMemoryByCopyingThemselves) {
-  expect_hog_to_fail(
-      {copies_itself,
-       "function run(self) local s = ('x'):rep(65000) local t = {} "
-       "for i = 1, 100 do t[i] = s .. i end self:wait(1000) end"},
-      "waiting calls of one script", 10);
+  expect_hog_to_fail({copies_itself,
+                      "function run(self) local s = ('x'):rep(65000) local t = {} "
+                      "for i = 1, 100 do t[i] = s .. i end self:wait(1000) end"},
+                     "waiting calls of one script", 10);
 }
 
 TEST(RemovedObjects, AreFreedAndTheirIdsAreNotReused) {
@@ -125,8 +125,9 @@ TEST(RemovedObjects, AreFreedAndTheirIdsAreNotReused) {
 }
 
 TEST(RemovedObjects, AreKeptWhileSomebodyIsWalkingToThem) {
-  TestWorld world(yard_scenario("[[object]]\nname = 'far seat'\nkind = 'bench'\nat = [38, 10]\n"
-                                "[[crowd]]\npositions = [[2, 10]]"));
+  TestWorld world(
+      yard_scenario("[[object]]\nname = 'far seat'\nkind = 'bench'\nat = [38, 10]\n"
+                    "[[crowd]]\npositions = [[2, 10]]"));
   world.say("person 0: use the bench");
   world.step(30);
   world.say("remove object far seat");
@@ -138,10 +139,11 @@ TEST(RemovedObjects, AreKeptWhileSomebodyIsWalkingToThem) {
 }
 
 TEST(RemovedObjects, LeaveNoWireOrMessageBehind) {
-  const UserFiles kinds({{"node.toml",
-                          "port = [{name = 'in', direction = 'in'}, {name = 'out', direction = "
-                          "'out'}]\nscript = 'node.lua'"},
-                         {"node.lua", "function run(self) self:send('out', 1, 60) self:wait(1) end"}});
+  const UserFiles kinds(
+      {{"node.toml",
+        "port = [{name = 'in', direction = 'in'}, {name = 'out', direction = "
+        "'out'}]\nscript = 'node.lua'"},
+       {"node.lua", "function run(self) self:send('out', 1, 60) self:wait(1) end"}});
   const std::string scenario = kinds.yard_with_objects(
       object_in_middle("node") +
       "[[object]]\nname = 'other'\nkind = 'node'\nat = [5, 5]\n"
