@@ -17,8 +17,7 @@ bool is_any_of(const std::exception& error) {
 }  // namespace
 
 bool may_come_from_bad_data(const std::exception& error) {
-  return !is_any_of<NewerVersion>(error) &&
-         is_any_of<InputError, AssertionFailure, std::logic_error, std::bad_optional_access,
+  return is_any_of<InputError, AssertionFailure, std::logic_error, std::bad_optional_access,
                    std::bad_variant_access>(error);
 }
 

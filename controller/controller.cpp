@@ -64,6 +64,23 @@ void serve_services(MessageRouter& router, TickScheduler& scheduler, RunLog& log
   });
 }
 
+/// A handler cannot end the controller, so it leaves that to a timer, which `ending` holds.
+void serve_bad_state_reports(proto::EventLoop& loop, MessageRouter& router, StoredRun& stored,
+                             proto::EventLoop::Subscription& ending) {
+  router.answer_at_once<proto::ReportBadState>([&](const auto& report, const Caller& caller) {
+    MessageRouter::require_service_role(caller.peer, "");
+    if (report.pass() != proto::launcher_secret() && !proto::launcher_secret().empty())
+      throw proto::Forbidden("only a built-in service can report its state");
+    if (!stored.checkpoint_file.empty()) {
+      ending = loop.after({}, [verdict = stored.quarantine_checkpoint(report.why())] {
+        throw proto::CheckpointRefused("{}", verdict);
+      });
+    }
+    if (ending) throw Failure("the controller has refused the checkpoint");
+    caller.respond(proto::Done());
+  });
+}
+
 /// `change` modifies the clock, and returns the tick that the reply must wait for.
 template <class Request>
 void serve_clock(MessageRouter& router, TickScheduler& scheduler, auto change) {
@@ -150,6 +167,8 @@ void run_controller(const ControllerOptions& options, const std::function<void()
   if (log.spec().trace()) trace.write_to(log.files().trace(), log.stored().checkpoint.trace_size());
   TickScheduler scheduler(loop, router, log, trace, endpoints, options.patience);
   serve_services(router, scheduler, log, endpoints.secured, keyring);
+  proto::EventLoop::Subscription ending;
+  serve_bad_state_reports(loop, router, log.stored(), ending);
   serve_clients(router, scheduler);
   serve_clock_changes(router, scheduler);
   serve_monitors(router, scheduler, trace);

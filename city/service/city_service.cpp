@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/threads.h"
+#include "base/untrusted.h"
 #include "city/model/city_file.h"
 #include "city/service/query_handlers.h"
 #include "city/service/resolve_change.h"
@@ -10,6 +11,7 @@
 #include "proto/limits.h"
 #include "proto/revisions.pb.h"
 #include "proto/service/service.h"
+#include "proto/storage/run_files.h"
 
 namespace throng::city {
 namespace {
@@ -31,7 +33,13 @@ std::vector<Jam> jams_in(const proto::Densities& densities) {
 /// A run stores its own copy of the city, so it can resume after the map is changed or deleted.
 City city_of(proto::Service& service, const CompileProgress& progress, proto::CityData& data) {
   const std::string& stored = service.welcome().city();
-  City city = stored.empty() ? build_city(service.run(), progress) : unpack_city(stored);
+  City city;
+  if (stored.empty()) {
+    city = build_city(service.run(), progress);
+  } else {
+    read_untrusted(proto::RunFiles{service.welcome().directory()}.city().string(),
+                   [&] { city = unpack_city(stored); });
+  }
   data.set_packed(stored.empty() ? pack_city(city) : stored);
   data.set_hash(hash_bytes(data.packed()));
   if (stored.empty()) {
@@ -44,7 +52,9 @@ City city_of(proto::Service& service, const CompileProgress& progress, proto::Ci
 
 void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgress& progress) {
   proto::CityData data;
-  CityService city_service(service, city_of(service, progress, data));
+  City compiled = city_of(service, progress, data);
+  CityService city_service =
+      service.with_state([&] { return CityService(service, std::move(compiled)); });
   const LiveCity& city = city_service.city();
   service.answer<proto::GetCity>(
       [city_data = &data](const auto&) -> const auto& { return *city_data; });
@@ -73,8 +83,10 @@ void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgres
   while (true) {
     loop.run_until([&] { return service.grant() != nullptr || service.has_run_ended(); });
     if (service.has_run_ended()) return;
-    city_service.run_grant();
-    service.finish_grant();
+    service.with_state([&] {
+      city_service.run_grant();
+      service.finish_grant();
+    });
   }
 }
 

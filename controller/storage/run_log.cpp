@@ -188,6 +188,7 @@ void RunLog::write_checkpoint(proto::Checkpoint checkpoint, std::function<void()
   checkpoint.set_journal_entries(journal_->size());
   checkpoint.set_run_id(spec().id());
   is_writing_checkpoint_ = true;
+  stored_.checkpoint_file.clear();
   const auto write = [this, state = std::make_shared<proto::Checkpoint>(std::move(checkpoint))] {
     sync_outputs();
     require_in_place(directory_);

@@ -6,9 +6,11 @@
 #include <iostream>
 
 #include "base/text.h"
+#include "base/untrusted.h"
 #include "controller/storage/journal_writer.h"
 #include "migration/run/run_files.h"
 #include "proto/message.h"
+#include "proto/service/participant.h"
 #include "proto/storage/stored_files.h"
 #include "proto/storage/stored_journal.h"
 
@@ -69,11 +71,14 @@ proto::Checkpoint read_checkpoint(const Path& path, const proto::RunSpec& spec, 
   proto::Checkpoint checkpoint;
   if (!checkpoint.ParseFromString(record.bytes)) throw InputError("{}: is damaged", path.string());
   if (checkpoint.run_id() != spec.id()) throw InputError("{}: is of another run", path.string());
-  try {
+  read_untrusted(path.string(), [&] {
+    if (checkpoint.tick() > max_run_ticks) throw InputError("is later than a run can be");
+    for (const std::string_view service : proto::core_services) {
+      if (std::ranges::count(checkpoint.snapshots(), service, &proto::Snapshot::service) != 1)
+        throw InputError("does not have one state of {}", service);
+    }
     if (record.version == 1) migration::upgrade_from_0_1(checkpoint, spec, city);
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", path.string(), error.what());
-  }
+  });
   return checkpoint;
 }
 
@@ -218,6 +223,17 @@ void StoredRun::quarantine_damaged_files() {
   if (!mended_journal_.empty())
     write_file_atomically(files.journal(), std::exchange(mended_journal_, {}));
   if (is_journal_damaged) journal_end = JournalWriter(files, journal_end).end();
+}
+
+std::string StoredRun::quarantine_checkpoint(std::string_view why) {
+  const Path path = std::exchange(checkpoint_file, {});
+  const Path kept = unused_name_for_damaged(path);
+  fs::rename(path, kept);
+  return fmt::format("{}: cannot be resumed: {}. So the run {}. The file is kept as {}",
+                     path.string(), printable(why),
+                     fs::exists(files.previous_checkpoint()) ? "goes back to the checkpoint before"
+                                                             : "is made again from its start",
+                     kept.filename().string());
 }
 
 void StoredRun::warn_of_earlier_losses() const {

@@ -26,6 +26,8 @@ struct StoredRun {
 
   /// Keeps damaged files under other names, mends the journal, and tells the user what was done.
   void quarantine_damaged_files();
+  /// Keeps `checkpoint_file` under another name. Returns what to tell the user.
+  std::string quarantine_checkpoint(std::string_view why);
   /// Tells the user of the losses that the journal had when it was last mended.
   void warn_of_earlier_losses() const;
   /// Appends to the journal on disk. The run must not be running.
@@ -37,7 +39,7 @@ struct StoredRun {
   proto::RunSpec spec;
   /// If there is no usable checkpoint, this one has no snapshots and its tick is 0.
   proto::Checkpoint checkpoint;
-  /// The file that `checkpoint` was read from, if any.
+  /// The file that `checkpoint` was read from, if any, until a later checkpoint is written.
   Path checkpoint_file;
   std::vector<proto::JournalEntry> journal;
   proto::JournalEnd journal_end;

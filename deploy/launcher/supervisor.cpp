@@ -27,6 +27,7 @@ std::string describe_exit(const Processes::Exit& ended) {
   if (ended.signal() != 0 && signal != nullptr)
     return fmt::format("{} was ended by SIG{}", ended.name, signal);
   if (ended.status == proto::exit_peer_unresponsive) return "a service hung";
+  if (ended.status == proto::exit_checkpoint_refused) return "a checkpoint was refused";
   if (ended.status == proto::exit_peer_lost) return ended.name + " lost its connection";
   return ended.name + " failed";
 }

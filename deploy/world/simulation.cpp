@@ -1,5 +1,6 @@
 #include "deploy/world/simulation.h"
 
+#include "agentlib/shards/agent_directory.h"
 #include "base/check.h"
 #include "city/service/building_placement.h"
 
@@ -12,6 +13,19 @@ city::Atlas initial_atlas(city::City compiled, const proto::RunSpec& run) {
   return atlas;
 }
 
+/// Every stored id must name something that exists or has existed, so that it can be an index.
+void check_ids(const StateReader& state, const city::City& city, const crowd::CrowdContext& crowds,
+               const smartobjects::ObjectStore& objects) {
+  state.require_ids_below<PlaceId>(city.places.size(), "place");
+  state.require_ids_below<EntranceId>(city.entrances.size(), "entrance");
+  state.require_ids_below<PersonId>(crowds.population.people().size(), "person");
+  state.require_ids_below<GroupId>(crowds.roster.groups().id_count(), "group");
+  state.require_ids_below<CrowdId>(crowds.roster.crowds().size(), "crowd");
+  state.require_ids_below<agentlib::GatheringId>(crowds.gatherings.id_count(), "gathering");
+  state.require_ids_below<agentlib::ClipId>(crowds.population.clips().size(), "clip");
+  state.require_ids_below<ObjectId>(objects.id_count(), "object");
+}
+
 }  // namespace
 
 Simulation::Simulation(proto::Participant& crowd_link, proto::Participant& object_link,
@@ -22,6 +36,10 @@ Simulation::Simulation(proto::Participant& crowd_link, proto::Participant& objec
       population_(atlas_, crowd_link.run().seed(), ranks),
       objects_(object_link, atlas_, population_.for_objects()),
       crowd_(crowd_link, atlas_, population_, objects_.objects().object_queries()) {
+  for (const StateReader* state : {crowd_link.saved(), object_link.saved()}) {
+    if (state != nullptr)
+      check_ids(*state, atlas_.city(), crowd_.crowds().context(), objects_.objects().store());
+  }
   crowd_link.on_validate([this] { validate(); });
 }
 

@@ -20,8 +20,17 @@ city::City fetch_city(proto::Service& service) {
 Simulation load_simulation(proto::Service& crowd_link, proto::Service& object_link,
                            agentlib::Ranks* ranks) {
   city::City compiled = fetch_city(crowd_link);
-  return crowd_link.with_state(
-      [&] { return Simulation(crowd_link, object_link, std::move(compiled), ranks); });
+  try {
+    return {crowd_link, object_link, std::move(compiled), ranks};
+  } catch (const std::exception& error) {
+    // The objects are restored first.
+    const auto is_read = [](const auto& section) { return section.second.is_read; };
+    const StateReader* objects = object_link.saved();
+    const bool has_objects =
+        objects == nullptr || std::ranges::all_of(objects->sections(), is_read);
+    (has_objects ? crowd_link : object_link).blame_stored_files(error);
+    throw;
+  }
 }
 
 /// Runs a Simulation as the controller grants time, and serves its frames to viewers.

@@ -95,7 +95,7 @@ void upgrade_from_0_1(proto::JournalEntry& entry) {
 }
 
 void upgrade_from_0_1(proto::Checkpoint& checkpoint, const proto::RunSpec& spec,
-                      const Path& city_file) {
+                      const Path& city_file) try {
   std::ranges::for_each(*checkpoint.mutable_mail(), upgrade_post);
   // The state of a user's own service is theirs, and stays as it is.
   const std::map<std::string, std::function<std::string(std::string_view)>> converters{
@@ -107,6 +107,8 @@ void upgrade_from_0_1(proto::Checkpoint& checkpoint, const proto::RunSpec& spec,
     if (const auto converter = converters.find(snapshot.service()); converter != converters.end())
       snapshot.set_state(compress(converter->second(decompress(snapshot.state()))));
   }
+} catch (const Json::exception& error) {
+  throw InputError("is inconsistent ({})", error.what());
 }
 
 }  // namespace throng::migration

@@ -22,7 +22,6 @@ void report_bad_state(const Address& controller, const std::exception& error) {
   connection.ask<Done>(
       report, [&](const Done&) { is_answered = true; }, [&](const Error& got) { verdict = got; });
   loop.run_until([&] { return is_answered || verdict; });
-  if (verdict && verdict->code() == Error::REFUSED) throw_error(*verdict);
   if (verdict && verdict->code() == Error::INTERNAL) throw PeerLost("{}", verdict->message());
 }
 

@@ -11,15 +11,7 @@
 namespace throng::proto {
 
 /// Sends ReportBadState if bad data can have caused the error. Throws PeerLost if the controller
-/// then ends, in order to go back to an earlier checkpoint, and InputError if it blames a file.
+/// then ends, in order to go back to an earlier checkpoint.
 void report_bad_state(const Address& controller, const std::exception& error);
-
-/// Runs `work`, which loads, steps or saves a built-in service's state, and reports its failure.
-auto reporting_bad_state(const Address& controller, const auto& work) try {
-  return work();
-} catch (const std::exception& error) {
-  report_bad_state(controller, error);
-  throw;
-}
 
 }  // namespace throng::proto

@@ -18,6 +18,7 @@ int report_process_failure(const std::exception& error) {
   std::cerr << fmt::format("throng: {}\n", error.what());
   if (is_a<InputError>(error)) return exit_bad_input;
   if (has_launcher && is_a<PeerUnresponsive>(error)) return exit_peer_unresponsive;
+  if (has_launcher && is_a<CheckpointRefused>(error)) return exit_checkpoint_refused;
   return has_launcher && (is_a<FatalError>(error) || is_a<DiskFull>(error)) ? exit_fatal
                                                                             : exit_failure;
 }

@@ -26,6 +26,13 @@ class PeerUnresponsive : public Failure {
   using Failure::Failure;
 };
 
+/// The checkpoint that the run was restored from has been set aside, so a restart goes further
+/// back.
+class CheckpointRefused : public Failure {
+ public:
+  using Failure::Failure;
+};
+
 /// A failure that restarting the cluster would not fix.
 class FatalError : public Failure {
  public:
@@ -36,6 +43,7 @@ class FatalError : public Failure {
 inline constexpr int exit_fatal = 3;
 inline constexpr int exit_peer_lost = 4;
 inline constexpr int exit_peer_unresponsive = 5;
+inline constexpr int exit_checkpoint_refused = 6;
 
 /// Prints the error, unless the launcher will report it, and returns the exit status.
 int report_process_failure(const std::exception& error);

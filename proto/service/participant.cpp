@@ -21,7 +21,7 @@ void Participant::start(Welcome welcome) {
   tick_ = welcome_.tick();
   if (welcome_.has_saved()) saved_.emplace(saved_bytes_ = decompress(welcome_.saved().state()));
   saved_measures_ = welcome_.saved().measures();
-  welcome_.clear_saved();
+  if (welcome_.has_saved()) Snapshot().Swap(welcome_.mutable_saved());
 }
 
 const Register& Participant::finish_loading(bool keeps_time) {

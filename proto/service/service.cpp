@@ -4,7 +4,10 @@
 
 #include <cstdlib>
 
+#include "base/untrusted.h"
+#include "proto/service/bad_state.h"
 #include "proto/service/launcher_protocol.h"
+#include "proto/storage/run_files.h"
 
 namespace throng::proto {
 namespace {
@@ -53,6 +56,18 @@ Service::Service(EventLoop& loop, const Address& controller, const std::string& 
   join.set_pass(launcher_secret());
   auto reply_to_join = connection_.ask_and_wait<Welcome>(join);
   with_state([&] { start(std::move(reply_to_join)); });
+}
+
+void Service::blame_stored_files(const std::exception& error) {
+  // A service reads the spec before its state, and has read the same spec before if it is resumed.
+  const auto is_read = [](const auto& section) { return section.second.is_read; };
+  const bool is_at_spec = saved() != nullptr ? std::ranges::none_of(saved()->sections(), is_read)
+                                             : !welcome().has_saved() && tick() == 0 &&
+                                                   !is_new_tick() && run().replay_of().empty();
+  if (is_at_spec && may_come_from_bad_data(error))
+    throw InputError("{}: the run can no longer be set up from it: {}",
+                     RunFiles{welcome().directory()}.spec().string(), error.what());
+  report_bad_state(controller_, error);
 }
 
 void Service::wait_for(const std::string& service) {

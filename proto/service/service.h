@@ -1,6 +1,5 @@
 #pragma once
 
-#include "proto/service/bad_state.h"
 #include "proto/service/participant.h"
 #include "proto/service/request_throttle.h"
 #include "proto/transport/connection.h"
@@ -54,7 +53,12 @@ class Service : public Participant {
 
   /// Runs work that loads or steps the service's state, and reports it if that is inconsistent. The
   /// handlers of grants and saves need not.
-  auto with_state(const auto& work) { return reporting_bad_state(controller_, work); }
+  auto with_state(const auto& work) try { return work(); } catch (const std::exception& error) {
+    blame_stored_files(error);
+    throw;
+  }
+  /// Throws another error if the run's spec or its checkpoint has caused this one.
+  void blame_stored_files(const std::exception& error);
 
   /// Each grant must be ended with `finish_grant`, in the handler or later.
   void on_grant(std::function<void()> handler) { on_grant_ = std::move(handler); }

@@ -2,9 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/untrusted.h"
 #include "migration/run/run_files.h"
 #include "proto/message.h"
 #include "proto/storage/run_replacement.h"
+#include "proto/storage/stored_checks.h"
 
 namespace throng::proto {
 
@@ -12,8 +14,12 @@ RunSpec read_spec(const RunFiles& files) {
   settle_replacement(files.directory);
   if (std::filesystem::exists(files.spec())) {
     const StoredRecord record = read_single_record(files.spec(), spec_format);
-    auto spec = parse<RunSpec>(record.bytes);
-    if (record.version == 1) migration::upgrade_from_0_1(spec);
+    RunSpec spec;
+    read_untrusted(files.spec().string(), [&] {
+      parse_into(spec, record.bytes);
+      if (record.version == 1) migration::upgrade_from_0_1(spec);
+      check_stored(spec);
+    });
     // The run may be somebody else's, so only a command line can allow a program.
     spec.clear_allowed_programs();
     return spec;

@@ -7,10 +7,12 @@
 
 #include "base/record_framing.h"
 #include "base/text.h"
+#include "base/untrusted.h"
 #include "migration/run/run_files.h"
 #include "proto/message.h"
 #include "proto/rbbs.pb.h"
 #include "proto/storage/journal_scan.h"
+#include "proto/storage/stored_checks.h"
 
 namespace throng::proto {
 namespace {
@@ -132,8 +134,12 @@ class JournalReader {
 
   void add(const ScannedRecord& record) {
     JournalEntry entry;
-    if (!entry.ParseFromArray(record.bytes.data(), static_cast<int>(record.bytes.size())))
+    try {
+      parse_into(entry, record.bytes);
+      check_stored(entry);
+    } catch (const InputError&) {
       return open_gap();
+    }
     if (record.has_wrong_length && !mended_at_) mended_at_ = record.begin;
     // The ticks of these two kinds lie in the past.
     if (!entry.has_version() && !entry.has_loss() && is_in_gap())
@@ -254,7 +260,7 @@ StoredJournal read_journal(const RunFiles& files, const RunSpec& spec,
   // A later version that goes on with the run appends to the same file, after naming itself.
   for (JournalEntry& entry : journal.entries) {
     if (entry.has_version()) break;
-    migration::upgrade_from_0_1(entry);
+    read_untrusted(files.journal().string(), [&] { migration::upgrade_from_0_1(entry); });
   }
   return journal;
 }
