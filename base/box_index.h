@@ -30,8 +30,9 @@ class Grid {
   int column_of(float x) const { return index_of(x - corner_.x, columns_); }
   int row_of(float y) const { return index_of(y - corner_.y, rows_); }
   int index_of(float offset, int count) const {
+    // Unlike std::clamp, this turns a NaN into 0.
     return static_cast<int>(
-        std::clamp(offset * cells_per_metre_, 0.0F, static_cast<float>(count - 1)));
+        std::min(std::max(0.0F, offset * cells_per_metre_), static_cast<float>(count - 1)));
   }
   std::size_t cell_at(int column, int row) const {
     return static_cast<std::size_t>(row) * columns_ + column;

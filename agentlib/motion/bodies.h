@@ -63,7 +63,13 @@ struct CellKey {
   /// Calls `visit(first, last)` with the range of keys that a square around `centre` covers in each
   /// row, until a call returns true.
   static bool any_row_of(Vec2 centre, float reach, auto&& visit) {
-    const Box box = Box::around(centre, reach);
+    // Keys wrap round beyond these limits. A NaN becomes the lower one.
+    constexpr float limit = 2 * max_coordinate;
+    const auto clamped = [&](float value) {
+      return std::min(std::max(-limit, value), float{limit});
+    };
+    const Box box{{clamped(centre.x - reach), clamped(centre.y - reach)},
+                  {clamped(centre.x + reach), clamped(centre.y + reach)}};
     const std::uint32_t first = of(box.low);
     const std::uint32_t width = of({box.high.x, box.low.y}) - first;
     for (std::uint32_t row = first; row <= of(box.high); row += row_step) {
