@@ -11,7 +11,7 @@ import threading
 import time
 from pathlib import Path
 
-from measures import cpu_seconds_of, running
+from measures import bytes_of, cpu_seconds_of, running
 from harness import DATA, THRONG
 from peer import Peer, compile_schemas
 
@@ -123,6 +123,30 @@ def rules(folder):
           f"and take {cpu * 100:.1f} % of the CPU time and {wall * 100:.1f} % of the wall time")
 
 
+RULE_SHAPES = {
+    "tree": ("Rule r0: if a man is outdoors, it is s.",
+             "Rule r{1} under r{0}: if a man is s, it is s."),
+    "chain": ("If a group is outdoors, it is s0.", "If a group is s{0}, it is s{1}."),
+    "chain of things": ("The b0 is on.", "If the b{0} is on, the b{1} is on."),
+    "cycle": ("The bell is s0.", "If the bell is s{0}, it is not s{0} and it is s{2}."),
+    "rivals": ("Everybody has to x.", "Start rule r{0}: if a group has to x, it is s{0}."),
+    "sorts": ("A k0 is a kind of man.", "A k{1} is a kind of k{0}.")}
+
+
+def rule_sets(folder):
+    for shape, (first, line) in RULE_SHAPES.items():
+        for count in 4500, 9000:
+            file = folder / "shape.rules"
+            lines = (line.format(n, n + 1, (n + 1) % count) for n in range(count))
+            file.write_text("\n".join([first, *lines]))
+            with running(folder / f"{shape}-{count}", "--town", 3, "--people", 10,
+                         "--rules", file) as cluster:
+                cluster.say("step 20", "checkpoint")
+                peak = bytes_of([cluster.pids["rbbs"]], "VmHWM")
+                print(f"{count:,} rules, {shape}: RBBS takes {peak / 1e6:.0f} MB, and all "
+                      f"processes {cpu_seconds_of(cluster):.1f} s", flush=True)
+
+
 SCRIPTED_MINDS = {
     "nerves.domain.toml": "[[attribute]]\nname = 'crowding'\ntolerance = 0.1\n",
     "shyness.process.toml": "script = 'shyness.lua'\n",
@@ -176,7 +200,8 @@ def residents(folder):
 
 
 def main():
-    parts = {part.__name__: part for part in (routing, monitors, rules, minds, residents)}
+    parts = {part.__name__: part
+             for part in (routing, monitors, rules, rule_sets, minds, residents)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts)
     chosen = parser.parse_args().part

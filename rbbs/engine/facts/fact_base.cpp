@@ -181,11 +181,15 @@ void FactBase::set_own(Subject subject, Predicate predicate, bool holds, Origin 
     facts.insert(place, {predicate, origin});
     return mark_changed(subject, predicate);
   }
+  if (!is_a_sort) {
+    erase_sorted(facts, predicate, &Fact::predicate);
+    return mark_changed(subject, predicate);
+  }
   // Removing a sort also removes the sorts that derive from it.
   std::erase_if(facts, [&](const Fact& fact) {
     const bool ends =
-        fact.predicate == predicate || (is_a_sort && fact.predicate.kind() == Kind::sort &&
-                                        sorts.is_a(fact.predicate.key(), predicate.key()));
+        fact.predicate == predicate ||
+        (fact.predicate.kind() == Kind::sort && sorts.is_a(fact.predicate.key(), predicate.key()));
     if (ends) mark_changed(subject, fact.predicate);
     return ends;
   });
@@ -224,11 +228,13 @@ void FactBase::mark_partners_changed(Subject subject) {
 }
 
 bool FactBase::has_own(Subject subject, Predicate predicate) const {
-  for (const Fact& fact : facts_[subject]) {
-    if (fact.predicate == predicate) return true;
-    if (fact.predicate.kind() > predicate.kind()) break;
-    if (predicate.kind() == Kind::sort && sorts.is_a(fact.predicate.key(), predicate.key()))
-      return true;
+  const std::vector<Fact>& facts = facts_[subject];
+  if (find_sorted(facts, predicate, &Fact::predicate) != nullptr) return true;
+  if (predicate.kind() != Kind::sort) return false;
+  // The sorts come first.
+  for (const Fact& fact : facts) {
+    if (fact.predicate.kind() != Kind::sort) break;
+    if (sorts.is_a(fact.predicate.key(), predicate.key())) return true;
   }
   return false;
 }
