@@ -104,6 +104,12 @@ void MessageRouter::forget(const std::string& address) {
 
 std::optional<Envelope> MessageRouter::read(const PeerPtr& peer, std::string_view bytes) {
   auto envelope = proto::parse<Envelope>(bytes);
+  // The limits count these three, so nothing else may be large: not even an unknown field.
+  constexpr std::size_t max_other_bytes = 512;
+  if (bytes.size() >
+      envelope.type().size() + envelope.key().size() + envelope.payload().size() + max_other_bytes)
+    throw InputError("an envelope can have at most {} bytes besides its type, key and payload",
+                     max_other_bytes);
   if (!envelope.continues() && peer->chunks.empty()) return envelope;
   std::string chunks = std::exchange(peer->chunks, {});
   if (peer->is_client()) throw InputError("only a service can send a payload in pieces");

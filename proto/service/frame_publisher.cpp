@@ -96,7 +96,7 @@ void FramePublisher::receive(const std::string& peer, Role role, std::string_vie
     parse_into(request, bytes);
     if (!request.has_reply_to()) handle_request(peer, role, request);
   } catch (const InputError& error) {
-    if (!is_backlogged(peer)) reply(peer, request.id(), error_for(error));
+    refuse(peer, request.id(), error_for(error));
   }
   on_release_();
 }
@@ -104,7 +104,7 @@ void FramePublisher::receive(const std::string& peer, Role role, std::string_vie
 void FramePublisher::handle_request(const std::string& peer, Role role, const Envelope& request) {
   if (request.protocol() != protocol_version) {
     const std::string why = fmt::format("this cluster speaks protocol {}", protocol_version);
-    return reply(peer, request.id(), make_error(Error::PROTOCOL_MISMATCH, why));
+    return refuse(peer, request.id(), make_error(Error::PROTOCOL_MISMATCH, why));
   }
   const auto known = subscribers_.find(peer);
   if (request.type() == type_of<Watch>()) {
@@ -117,13 +117,13 @@ void FramePublisher::handle_request(const std::string& peer, Role role, const En
     Subscriber& subscriber = subscribers_[peer];
     subscriber.watch = std::move(watch);
     if (const auto replaced = std::exchange(subscriber.pending_watch, request.id()))
-      reply(peer, *replaced, make_error(Error::REFUSED, "a later Watch has replaced this one"));
+      refuse(peer, *replaced, make_error(Error::REFUSED, "a later Watch has replaced this one"));
     if (!subscriber.cooldown) answer_watch(peer);
     return;
   }
   if (request.type() != type_of<NextFrame>()) {
-    return reply(peer, request.id(),
-                 make_error(Error::UNKNOWN_TYPE, "the frame channel takes Watch and NextFrame"));
+    return refuse(peer, request.id(),
+                  make_error(Error::UNKNOWN_TYPE, "the frame channel takes Watch and NextFrame"));
   }
   if (known == subscribers_.end()) throw InputError("there is no subscription; send a Watch");
   if (known->second.requests.size() >= max_pending_frames)
@@ -217,10 +217,13 @@ Frame FramePublisher::build_frame(Subscriber& subscriber) {
 
 void FramePublisher::reply(const std::string& peer, std::uint64_t request, const Message& message) {
   Envelope envelope = wrap(message);
-  // Frames wait for a backlogged peer, but errors are unbounded, so they are dropped.
-  if (request != 0 && envelope.type() == type_of<Error>() && is_backlogged(peer)) return;
   envelope.set_reply_to(request);
   socket_->send(peer, envelope.SerializeAsString());
+}
+
+// Frames wait for a backlogged peer, but errors are unbounded, so they are dropped.
+void FramePublisher::refuse(const std::string& peer, std::uint64_t request, const Error& error) {
+  if (!is_backlogged(peer)) reply(peer, request, error);
 }
 
 void FramePublisher::drop_subscriber(const std::string& peer) {

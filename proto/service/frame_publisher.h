@@ -55,6 +55,7 @@ class FramePublisher {
   void serve(const std::string& peer, Subscriber& subscriber, bool has_budget);
   Frame build_frame(Subscriber& subscriber);
   void reply(const std::string& peer, std::uint64_t request, const Message& message);
+  void refuse(const std::string& peer, std::uint64_t request, const Error& error);
   void drop_subscriber(const std::string& peer);
   void unsubscribe(const std::string& peer);
 

@@ -85,7 +85,7 @@ void Connection::handle_request(const Envelope& request) {
   };
   const auto handler = handlers_.find(request.type());
   if (handler == handlers_.end()) {
-    if (request.id() == 0) return;
+    if (request.id() == 0 || socket_.backlog(peer_) > max_backlog_bytes) return;
     return respond(
         make_error(Error::UNKNOWN_TYPE, "this service does not answer " + request.type()));
   }

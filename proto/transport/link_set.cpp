@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "proto/limits.h"
+
 namespace throng::proto {
 
 LinkSet::LinkSet(EventLoop& loop, Side side, std::size_t max_message_bytes,
@@ -60,7 +62,7 @@ void LinkSet::limit_output() {
   std::size_t largest = 0;
   for (Link* link : holders) {
     total += link->output_bytes();
-    largest = std::max(largest, link->output_bytes());
+    largest = std::max(largest, std::min(link->output_bytes(), max_payload_bytes));
     if (total - largest > max_output_bytes) link->close();
   }
 }

@@ -34,6 +34,15 @@ def open_connection(endpoint):
     return connection
 
 
+def open_session(endpoint):
+    """Returns a connection whose handshake the other end has answered."""
+    connection = open_connection(endpoint)
+    connection.sendall(HANDSHAKE)
+    with connection.makefile("rb") as received:
+        received.read(received.read(66)[-1])
+    return connection
+
+
 def read_until_closed(connection):
     received = b""
     with contextlib.suppress(ConnectionError):

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 import zmq
 
-from bare_socket import HANDSHAKE, MORE, frame, greeting, header, open_connection, read_until_closed
-from harness import SMALL_TOWN, call, free_port, throng
+from bare_socket import (MORE, frame, greeting, header, open_connection, open_session,
+                         read_until_closed)
+from harness import PATIENCE_S, SMALL_TOWN, call, free_port, throng, wait_for
 from peer import Peer
 
 MIB = 1 << 20
@@ -49,8 +50,7 @@ def test_a_message_in_many_parts_ends_its_connection(cluster, schemas):
     frames = Peer(cluster.endpoint, schemas).ask("FindFrameChannel").endpoint
     part = frame(bytes(100_000), MORE)
     for endpoint in cluster.endpoint, frames:
-        with open_connection(endpoint) as connection, pytest.raises(ConnectionError):
-            connection.sendall(HANDSHAKE)
+        with open_session(endpoint) as connection, pytest.raises(ConnectionError):
             for _ in range(200):
                 connection.sendall(part)
     assert cluster.say("step 10")["tick"] == 10
@@ -65,8 +65,9 @@ def test_sealed_parts_are_limited_too(start, schemas, tmp_path):
     monitor = observer.socket.get_monitor_socket(zmq.EVENT_DISCONNECTED)
     with growth_below(40, cluster.pids["controller"]):
         observer.socket.send_multipart([bytes(MIB)] * 100, copy=False)
-        assert zmq.select([monitor, observer.socket], [], [])[0] == [monitor]
+        assert zmq.select([monitor, observer.socket], [], [], PATIENCE_S)[0] == [monitor]
     observer.socket.disable_monitor()
+    monitor.close()
 
 
 def test_unfinished_messages_share_a_budget(cluster, connections, schemas):
@@ -74,13 +75,15 @@ def test_unfinished_messages_share_a_budget(cluster, connections, schemas):
     unsent = {}
     with growth_below(120, cluster.pids["controller"]):
         for _ in range(48):
-            connections.append(open_connection(cluster.endpoint))
-            connections[-1].sendall(HANDSHAKE + header(4 * MIB))
+            connections.append(open_session(cluster.endpoint))
+            connections[-1].sendall(header(4 * MIB))
             connections[-1].setblocking(False)
             unsent[connections[-1]] = body
         assert cluster.say("step 10", "checkpoint")["tick"] == 10
         while unsent:
-            for connection in select.select([], list(unsent), [])[1]:
+            writable = select.select([], list(unsent), [], PATIENCE_S)[1]
+            assert writable
+            for connection in writable:
                 with contextlib.suppress(ConnectionError):
                     rest = unsent.pop(connection)
                     if rest := rest[connection.send(rest):]:
@@ -115,14 +118,12 @@ def test_strangers_hold_little_and_keep_nobody_out(start, connections, tmp_path)
 
 
 def test_a_client_too_many_is_told_so(cluster, connections):
-    for _ in range(1024):
-        connections.append(open_connection(cluster.endpoint))
-        connections[-1].sendall(HANDSHAKE)
-        connections[-1].makefile("rb").read(72)
+    connections += (open_session(cluster.endpoint) for _ in range(1024))
     done = call("console", "--connect", cluster.endpoint, "-c", "status")
     assert done.returncode == 1 and "too many connections" in done.stderr
     while connections:
         connections.pop().close()
+    wait_for(lambda: call("console", "--connect", cluster.endpoint, "-c", "status").returncode == 0)
     assert cluster.say("step 10")["tick"] == 10
 
 
@@ -139,8 +140,8 @@ def test_unread_replies_share_a_limit(cluster, connections, schemas):
     ask = schemas["Envelope"](protocol=1, id=1, type="big.Ask").SerializeToString()
     with growth_below(420, cluster.pids["controller"]):
         for _ in range(60):
-            connections.append(open_connection(cluster.endpoint))
-            connections[-1].sendall(HANDSHAKE + frame(ask))
+            connections.append(open_session(cluster.endpoint))
+            connections[-1].sendall(frame(ask))
             answer_in_chunks(service, 4)
         reader = Peer(cluster.endpoint, schemas)
         reader.socket.send(ask)
@@ -159,3 +160,14 @@ def test_chunks_that_answer_nothing_are_not_kept(cluster, schemas):
         service.send(id=5, type="throng.proto.Stop")
         assert service.error()[0] == "REFUSED"
     assert service.ask("GetClock").tick == 0
+
+
+def test_an_envelope_hides_no_bulk_from_the_limits(cluster, schemas):
+    peer = Peer(cluster.endpoint, schemas)
+    request = schemas["Envelope"](protocol=1, id=1, type="throng.proto.GetCensus",
+                                  payload=b"\x08\1")
+    unknown_fields = b"\x78\0" * MIB
+    overwritten = schemas["Envelope"](payload=bytes(MIB)).SerializeToString()
+    for bulk in unknown_fields, overwritten:
+        peer.socket.send(bulk + request.SerializeToString())
+        assert "besides its type" in peer.error()[1]

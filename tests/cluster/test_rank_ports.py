@@ -25,7 +25,9 @@ def mpirun_of(cluster):
 
 @pytest.mark.parametrize("hosts", [None, f"{socket.gethostname()}\nlocalhost\n127.0.0.2"],
                          ids=["ranks", "hosts"])
-def test_nothing_listens_beyond_loopback(hosts, start, tmp_path):
+def test_nothing_listens_beyond_loopback(hosts, start, tmp_path, monkeypatch):
+    for variable in "OMPI_MCA_plm_rsh_agent", "PRTE_MCA_plm_ssh_agent":
+        monkeypatch.setenv(variable, "/bin/false")
     (tmp_path / "hosts").write_text(hosts or "")
     cluster = start(*SMALL_TOWN, "--people", 20,
                     *(["--hosts", tmp_path / "hosts"] if hosts else ["--ranks", 2]))

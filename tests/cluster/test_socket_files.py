@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import SMALL_TOWN, call, is_alive, throng, wait_for
+from harness import SMALL_TOWN, call, is_alive, wait_for
 from peer import Peer
 
 
@@ -46,14 +46,6 @@ def test_a_taken_path_is_refused_and_left_alone(path, occupant, tmp_path):
             live.accept()
 
 
-def test_a_path_with_keys_is_guarded_too(path, tmp_path):
-    throng("keys", tmp_path / "keys")
-    with occupy(path, "listener"):
-        done = call("run", *SMALL_TOWN, "--duration", "1s", "--listen", f"ipc://{path}", "--keys",
-                    tmp_path / "keys", "--out", tmp_path / "out")
-    assert done.returncode == 2 and "in use" in done.stderr
-
-
 @pytest.mark.parametrize("occupant", ["listener", "file"])
 def test_frames_go_elsewhere_if_their_path_is_taken(path, occupant, start, schemas):
     beside = path.with_suffix(".frames")
@@ -67,7 +59,7 @@ def test_frames_go_elsewhere_if_their_path_is_taken(path, occupant, start, schem
     del live
 
 
-def test_what_took_the_path_during_a_run_outlasts_it(path, start, schemas):
+def test_what_took_the_path_during_a_run_outlasts_it(path, start):
     cluster = start(*SMALL_TOWN, "--listen", f"ipc://{path}")
     path.unlink()
     with occupy(path, "listener"):

@@ -62,9 +62,9 @@ def test_python_sends_no_other_file(greedy):
 
 def test_the_console_sends_no_other_file(greedy):
     endpoint, secret, has_leaked = greedy
-    for sentence in sentences_that_do_not_load(secret):
-        assert call("console", "--connect", endpoint, "-c", sentence).returncode == 2
-    assert not has_leaked()
+    statuses = {call("console", "--connect", endpoint, "-c", sentence).returncode
+                for sentence in sentences_that_do_not_load(secret)}
+    assert not has_leaked() and statuses == {2}
 
 
 def test_python_reads_a_file_s_name_as_the_cluster_does(start, tmp_path, monkeypatch):
