@@ -32,7 +32,10 @@ class Coroutine::Runner final : public EngineLink {
     budget_.charge_steps(steps_per_engine_call);
     if (call_.calls_made_ == call_.log_.size()) log_answer_to(request);
     const Answer& answer = call_.log_[call_.calls_made_++];
-    if (!answer.was_awaited) return &charged(answer.value);
+    if (!answer.was_awaited) {
+      charge_kept(answer.value);
+      return &answer.value;
+    }
     // Only a forged log gets here.
     if (request.kind != Call::Kind::method) throw InputError("only a method can wait");
     // The engine may keep the arguments while the call waits.
@@ -59,22 +62,24 @@ class Coroutine::Runner final : public EngineLink {
       push_handle(lua_, handle);
     }
     for (const Value& argument : call_.arguments_) {
-      push_value(lua_, charged(argument));
+      charge_kept(argument);
+      push_value(lua_, argument);
     }
     return count;
   }
 
   int push_awaited_answer() {
-    push_value(lua_, charged(call_.log_[call_.calls_made_ - 1].value));
+    const Value& answer = call_.log_[call_.calls_made_ - 1].value;
+    charge_kept(answer);
+    push_value(lua_, answer);
     return 1;
   }
 
   /// Charges for a value that the call keeps, so that it can be replayed.
-  const Value& charged(const Value& value) {
+  void charge_kept(const Value& value) {
     const std::size_t bytes = value.byte_size();
     budget_.charge_memory(bytes);
     budget_.charge_steps(steps_for_bytes(bytes));
-    return value;
   }
 
   void log_answer_to(Call& request) {

@@ -5,7 +5,7 @@
 namespace throng::script {
 namespace {
 
-constexpr const char* proxy_metatable = "proxy";
+constexpr const char* proxy_metatable = "(proxy)";
 
 // A proxy's user values are its path: the handle, a field's name, and keys within that field.
 // Its block holds the length of the path.

@@ -11,13 +11,13 @@
 namespace throng::script {
 namespace {
 
-constexpr const char* seen_table = "seen";
+constexpr const char* seen_table = "(seen)";
 
 /// Charges the steps that the script has counted, and its stack. Returns the next steps to count.
 int refuel_hook(lua_State* lua) {
   CallState& state = CallState::of(lua);
   state.budget.charge_steps(static_cast<std::uint64_t>(steps_per_refuel - lua_tointeger(lua, 1)));
-  lua_Debug frame;
+  lua_Debug frame{};
   while (lua_getstack(lua, state.paid_depth, &frame) != 0) {
     const int more = state.paid_depth / 2;
     state.budget.charge_memory(static_cast<std::size_t>(more) * sizes::stack_frame);

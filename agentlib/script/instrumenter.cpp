@@ -2,8 +2,7 @@
 // so the parser checks nothing, and Lua's limit on nesting bounds its recursion.
 #include "agentlib/script/instrumenter.h"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
@@ -11,17 +10,10 @@
 #include <vector>
 
 #include "agentlib/script/budget.h"
-#include "agentlib/script/token_editor.h"
-#include "base/error.h"
+#include "agentlib/script/rewriter.h"
 
 namespace throng::script {
 namespace {
-
-constexpr std::string_view reserved_prefix = "__throng_";
-
-std::string name_of(Hook hook) {
-  return fmt::format("{}{}", reserved_prefix, hook_names.at(static_cast<std::size_t>(hook)));
-}
 
 struct Priority {
   int left = 0;
@@ -44,38 +36,13 @@ Priority priority_of(std::string_view token) {
   return found == priorities.end() ? Priority() : found->second;
 }
 
-/// A parsed expression, with what is known about its value before it runs.
-struct Expression {
-  /// `small` is anything but a long string. `several` is a call or `...`.
-  enum class Type : std::uint8_t { number, small, any, several };
-
-  std::size_t first = 0;
-  std::size_t last = 0;
-  Type type = Type::any;
-
-  bool may_be_long() const { return type >= Type::any; }
-};
-
-/// What some code costs each time it runs, apart from what the hooks charge.
-struct Cost {
-  std::uint64_t steps = 0;
-  std::size_t bytes = 0;
-  /// Whether the code must be charged however few its steps are.
-  bool is_due = false;
-};
-
 class Instrumenter {
  public:
   explicit Instrumenter(std::string_view source) : tokens_(source) {}
 
   std::string run() {
-    survey_tokens();
     block(repeated);
-    const auto prefixed = fmt::format(", {}", reserved_prefix);
-    return fmt::format(
-        "local {0}{1}, {0}seen = ... return function(_ENV, ...) local {0}fuel = {2}; {3}\nend",
-        reserved_prefix, fmt::join(hook_names, prefixed), steps_per_refuel,
-        tokens_.edited_source());
+    return rewriter_.finished_chunk();
   }
 
  private:
@@ -83,60 +50,6 @@ class Instrumenter {
 
   /// The least cost of code that can be run again and again: a function, or a loop's body.
   static constexpr Cost repeated{.steps = 1, .is_due = true};
-
-  /// Statements that are charged together, before the first of them.
-  struct Stretch {
-    std::size_t first = 0;
-    Cost cost;
-  };
-
-  void survey_tokens() {
-    for (std::size_t index = 0; tokens_[index].kind != Token::Kind::end; ++index) {
-      has_long_literal_ = has_long_literal_ || tokens_[index].text.size() > max_short_text;
-      if (tokens_[index].text.starts_with(reserved_prefix))
-        throw InputError("script:{}: no name can start with {}", tokens_.line_of(tokens_[index]),
-                         reserved_prefix);
-    }
-  }
-
-  // Charges.
-
-  void charge(const Stretch& stretch) {
-    // Counting a branch this short would take longer than running it. Its `if` has been counted.
-    constexpr std::uint64_t max_free_steps = 3;
-    const auto [steps, bytes, is_due] = stretch.cost;
-    if (!is_due && bytes == 0 && steps <= max_free_steps) return;
-    std::string code =
-        fmt::format(" {0}fuel = {0}fuel - {1} if {0}fuel < 0 then {0}fuel = {2}({0}fuel) end ",
-                    reserved_prefix, steps, name_of(Hook::refuel));
-    if (bytes > 0) code += fmt::format("{}({}); ", name_of(Hook::allocate), bytes);
-    tokens_.insert_before(stretch.first, std::move(code));
-  }
-
-  void pass_through(Hook hook, const Expression& operand) {
-    tokens_.insert_before(operand.first, fmt::format(" {}(", name_of(hook)));
-    tokens_.insert_after(operand.last, ")");
-  }
-
-  void scan_if_long(const Expression& operand) {
-    if (operand.may_be_long()) pass_through(Hook::scan, operand);
-  }
-
-  /// A comparison takes as long as its shorter operand, so one of them is enough.
-  void scan_comparison(const Expression& left, const Expression& right) {
-    if (!left.may_be_long() || !right.may_be_long()) return;
-    const Expression& chosen = is_name(left) ? left : right;
-    if (!is_name(chosen) || has_long_literal_) return pass_through(Hook::scan, chosen);
-    // Most runs never have a long string, and then need no call.
-    tokens_.replace(chosen.first,
-                    fmt::format("({0}seen.long_text and {1}({2}) or {2})", reserved_prefix,
-                                name_of(Hook::scan), tokens_[chosen.first].text));
-  }
-
-  bool is_name(const Expression& given) const {
-    return given.first == given.last && given.type == Type::any &&
-           tokens_[given.first].kind == Token::Kind::word;
-  }
 
   /// Parses with `parse`, and returns the cost of what it has parsed.
   Cost cost_of(const auto& parse) {
@@ -185,11 +98,12 @@ class Instrumenter {
       if (tokens_.is_at("(")) tokens_.insert_after(tokens_.position() - 1, ";");
     }
     stretches.back().cost = std::exchange(cost_, outer);
-    std::for_each(stretches.begin() + 1, stretches.end(), [&](const auto& any) { charge(any); });
+    std::for_each(stretches.begin() + 1, stretches.end(),
+                  [&](const auto& any) { rewriter_.charge(any); });
     return stretches.front();
   }
 
-  void block(Cost initial = {}) { charge(open_block(initial)); }
+  void block(Cost initial = {}) { rewriter_.charge(open_block(initial)); }
 
   void body(Cost initial) {
     block(initial);
@@ -244,7 +158,7 @@ class Instrumenter {
     const Cost condition = cost_of([&] { expression(); });
     first.cost.steps += condition.steps;
     first.cost.bytes += condition.bytes;
-    charge(first);
+    rewriter_.charge(first);
   }
 
   void for_statement() {
@@ -267,18 +181,12 @@ class Instrumenter {
     const std::size_t exits_before = jumps_ + calls_;
     const Stretch round = open_block(repeated);
     if (jumps_ + calls_ != exits_before || round.cost.bytes > 0) {
-      charge(round);
+      rewriter_.charge(round);
       // Lua converts a string to a number here.
-      std::ranges::for_each(bounds, [&](const Expression& bound) { scan_if_long(bound); });
+      std::ranges::for_each(bounds,
+                            [&](const Expression& bound) { rewriter_.scan_if_long(bound); });
     } else {
-      const std::string range = fmt::format("{0}from, {0}to, {0}by", reserved_prefix);
-      tokens_.replace(
-          first, fmt::format("do local {} = {}({},", range, name_of(Hook::loop), round.cost.steps));
-      tokens_.replace(first + 1, " ");
-      tokens_.replace(first + 2, " ");
-      tokens_.insert_after(bounds.back().last,
-                           fmt::format(", 1) for {} = {} ", tokens_[first + 1].text, range));
-      tokens_.insert_after(tokens_.position(), " end");
+      rewriter_.charge_in_advance({first, tokens_.position()}, bounds.back(), round.cost.steps);
     }
     tokens_.next();
   }
@@ -307,7 +215,8 @@ class Instrumenter {
     const std::size_t first = tokens_.position();
     const Expression last = expression_list();
     // By recursion, `return a, f()` could make a list of results of any length.
-    if (last.type == Type::several && last.first != first) pass_through(Hook::values, last);
+    if (last.type == Type::several && last.first != first)
+      rewriter_.pass_through(Hook::values, last);
   }
 
   /// Starts at the function's name, if it has one.
@@ -379,7 +288,7 @@ class Instrumenter {
       expression(concatenation_priority);
     }
     const Expression whole = ending_here(left.first, Type::any);
-    pass_through(Hook::text, whole);
+    rewriter_.pass_through(Hook::text, whole);
     return whole;
   }
 
@@ -393,40 +302,12 @@ class Instrumenter {
     }
     ++cost_.steps;
     if (priority.left == comparison_priority) {
-      scan_comparison(left, right);
+      rewriter_.rewrite_comparison(left, right);
       return ending_here(left.first, Type::small);
     }
-    // Lua squares by multiplying.
-    const bool is_square = right.first == right.last && tokens_[right.first].text == "2";
-    if (symbol == "^" && !is_square) replace_operator(Hook::power, left, right);
-    if (symbol == "%" && !inline_modulo(left, right)) replace_operator(Hook::modulo, left, right);
+    if (symbol == "^") rewriter_.rewrite_power(left, right);
+    if (symbol == "%") rewriter_.rewrite_modulo(left, right);
     return ending_here(left.first, Type::number);
-  }
-
-  // Multiplying by one leaves it to Lua to convert a string, or to name a variable that is nil.
-  void replace_operator(Hook hook, const Expression& left, const Expression& right) {
-    for (const Expression& side : {left, right}) {
-      if (side.type != Type::number) tokens_.insert_after(side.last, "*1");
-    }
-    tokens_.replace(left.last + 1, ",");
-    pass_through(hook, {left.first, right.last});
-  }
-
-  /// The likes of `i % 2` are common, and slow only for a huge float.
-  bool inline_modulo(const Expression& left, const Expression& right) {
-    if (!is_name(left) || !is_small_integer(right)) return false;
-    const std::string_view name = tokens_[left.first].text;
-    tokens_.insert_before(left.first, fmt::format("({0}*{0} < 1e19 and ", name));
-    tokens_.insert_after(right.last, fmt::format(" or {}({}*1, {}))", name_of(Hook::modulo), name,
-                                                 tokens_[right.first].text));
-    return true;
-  }
-
-  bool is_small_integer(const Expression& given) const {
-    constexpr std::size_t max_digits = 3;
-    const std::string_view text = tokens_[given.first].text;
-    return given.first == given.last && text.size() <= max_digits &&
-           text.find_first_not_of("0123456789") == std::string_view::npos;
   }
 
   Expression simple_expression() {
@@ -440,7 +321,7 @@ class Instrumenter {
     if (tokens_.accept("nil") || tokens_.accept("true") || tokens_.accept("false"))
       return ending_here(first, Type::small);
     if (tokens_.accept("...")) {
-      pass_through(Hook::values, ending_here(first, Type::several));
+      rewriter_.pass_through(Hook::values, ending_here(first, Type::several));
       return ending_here(first, Type::several);
     }
     if (tokens_.accept("function")) {
@@ -506,12 +387,10 @@ class Instrumenter {
       const Expression value = expression();
       if (!tokens_.is_at("}")) tokens_.next();
       if (!is_plain && value.type == Type::several && tokens_.is_at("}"))
-        pass_through(Hook::items, value);
+        rewriter_.pass_through(Hook::items, value);
     }
     cost_.steps += 1 + fields + steps_for_computed_keys(computed_keys);
-    tokens_.insert_before(
-        first, fmt::format("({}({}, {}, ", name_of(Hook::table), fields, static_cast<int>(keys)));
-    tokens_.insert_after(tokens_.position(), "))");
+    rewriter_.rewrite_constructor({first, tokens_.position()}, fields, keys);
     tokens_.next();
   }
 
@@ -519,10 +398,10 @@ class Instrumenter {
   std::optional<bool> field_key() {
     if (tokens_.accept("[")) {
       const Expression key = expression();
-      scan_if_long(key);
+      rewriter_.scan_if_long(key);
       tokens_.next();
       tokens_.next();
-      return is_small_integer(key) || (key.first == key.last && key.type == Type::small);
+      return rewriter_.is_small_integer(key) || (key.first == key.last && key.type == Type::small);
     }
     if (tokens_.peek().kind != Token::Kind::word || tokens_[tokens_.position() + 1].text != "=")
       return std::nullopt;
@@ -532,12 +411,13 @@ class Instrumenter {
   }
 
   TokenEditor tokens_;
+  Rewriter rewriter_{tokens_};
   /// The cost of the current stretch so far.
   Cost cost_;
   /// How many `return`, `break` and `goto` statements have been parsed.
   std::size_t jumps_ = 0;
+  /// How many calls have been parsed, any of which may wait.
   std::size_t calls_ = 0;
-  bool has_long_literal_ = false;
   /// The first token that declares a local variable of each name.
   std::map<std::string_view, std::size_t> declared_at_;
 };

@@ -74,7 +74,7 @@ int table_concat(lua_State* lua) {
   const lua_Integer first = integer_or(lua, 3, 1);
   const lua_Integer last = integer_or(lua, 4, count);
   Budget& budget = budget_of(lua);
-  luaL_Buffer buffer;
+  luaL_Buffer buffer{};
   luaL_buffinit(lua, &buffer);
   for (lua_Integer position = first; position <= last; ++position) {
     const int type = lua_geti(lua, 1, position);

@@ -54,8 +54,9 @@ std::vector<std::string> ExternalPrograms::limit_output() {
   std::vector<std::string> killed;
   for (const auto& entry : output_allowances_) {
     OutputAllowance& allowance = *entry.second;
-    if (allowance >= 0) {
-      allowance += std::min(output_per_tick, max_output_at_once - allowance);
+    if (std::int64_t left = allowance; left >= 0) {
+      // This fails only if a relay has just taken some, which the next tick sees.
+      allowance.compare_exchange_strong(left, std::min(left + output_per_tick, max_output_at_once));
       continue;
     }
     std::erase_if(running_, [&](const auto& running) {

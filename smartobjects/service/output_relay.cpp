@@ -21,7 +21,7 @@ void relay(const File& pipe, int target, OutputAllowance& allowance) {
   std::array<char, 4096> buffer{};
   while (true) {
     const ssize_t count = read(pipe.descriptor(), buffer.data(), buffer.size());
-    if (count <= 0 || (allowance -= count) < 0) return;
+    if (count <= 0 || allowance.fetch_sub(count) < count) return;
     if (write(target, buffer.data(), static_cast<std::size_t>(count)) < 0) return;
   }
 }
