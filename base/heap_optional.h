@@ -3,6 +3,8 @@
 #include <memory>
 #include <utility>
 
+#include "base/check.h"
+
 namespace throng::inline base {
 
 /// An optional value stored on the heap, for large values that are usually absent.
@@ -23,12 +25,17 @@ class HeapOptional {
 
   bool has_value() const { return value_ != nullptr; }
   explicit operator bool() const { return has_value(); }
-  T& operator*() { return *value_; }
-  const T& operator*() const { return *value_; }
-  T* operator->() { return value_.get(); }
-  const T* operator->() const { return value_.get(); }
+  T& operator*() { return *checked(); }
+  const T& operator*() const { return *checked(); }
+  T* operator->() { return checked(); }
+  const T* operator->() const { return checked(); }
 
  private:
+  T* checked() const {
+    THRONG_ASSERT(has_value());
+    return value_.get();
+  }
+
   std::unique_ptr<T> value_;
 };
 

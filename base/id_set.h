@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/check.h"
+
 namespace throng::inline base {
 
 /// A sorted set of ids. It takes 16 bytes and stores up to three ids inline, whereas a std::vector
@@ -46,6 +48,7 @@ class IdSet {
   /// The id must not be in the set yet.
   void insert(Key id) {
     const auto index = std::lower_bound(begin(), end(), id) - begin();
+    THRONG_ASSERT(index == size_ || begin()[index] != id);
     if (size_ == inline_capacity) set_heap_ids(new std::vector<Key>(to_vector()));
     if (++size_ > inline_capacity) {
       heap_ids()->insert(heap_ids()->begin() + index, id);
@@ -57,6 +60,7 @@ class IdSet {
   /// The id must be in the set.
   void erase(Key id) {
     const auto index = std::lower_bound(begin(), end(), id) - begin();
+    THRONG_ASSERT(index < size_ && begin()[index] == id);
     if (size_-- <= inline_capacity) {
       std::shift_left(inline_ids_.begin() + index, inline_ids_.end(), 1);
       return;

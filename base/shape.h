@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/check.h"
 #include "base/fields.h"
 #include "base/geometry.h"
 
@@ -45,6 +46,7 @@ struct Shape {
     return is_found;
   }
 
+  void validate_fields() const { THRONG_ASSERT(std::ranges::none_of(rings, std::ranges::empty)); }
   THRONG_FIELDS(rings);
 };
 

@@ -73,9 +73,9 @@ class SparseTable {
     if (contains(id)) take(id);
   }
 
-  /// Call this after loading, because stored data may be inconsistent.
   void validate() const { THRONG_ASSERT(is_dense() || index_.ids.size() == rows_.size()); }
 
+  void validate_fields() const { validate(); }
   THRONG_FIELDS(rows_, index_);
 
  private:

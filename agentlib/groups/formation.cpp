@@ -82,7 +82,9 @@ class FormationLayout {
     constexpr float min_radius = 0.6F;
     constexpr int max_empty_rings = 2;
     std::vector<Vec2> spots;
-    std::size_t seats = std::max<std::size_t>(expected, 2);
+    // A ring with more seats would lie wholly outside any city.
+    constexpr std::size_t max_seats = 600'000;
+    std::size_t seats = std::clamp<std::size_t>(expected, 2, max_seats);
     float radius = std::max(static_cast<float>(seats) * formation_.spacing / full_turn, min_radius);
     for (int empty_rings = 0; spots.size() < count && empty_rings < max_empty_rings;) {
       const std::size_t before = spots.size();

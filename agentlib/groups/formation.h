@@ -16,6 +16,7 @@ struct Formation {
   /// The point that people look at. Kind::face requires it.
   std::optional<Vec2> focus;
 
+  void validate_fields() const { THRONG_ASSERT(spacing > 0.5F && spacing < 100); }
   THRONG_FIELDS(kind, spacing, focus);
 };
 

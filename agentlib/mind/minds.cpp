@@ -105,7 +105,7 @@ void Minds::adjust(PersonId person, const Adjustment& adjustment) {
   constexpr float max_value = 1e6;
   Mind* mind = edit(person);
   const Index index =
-      mind != nullptr ? blueprint_of(*mind).attribute_at[adjustment.attribute] : no_index;
+      mind != nullptr ? blueprint_of(*mind).attribute_at.at(adjustment.attribute) : no_index;
   if (index == no_index) return;
   Attribute& attribute = mind->attributes[index];
   float& number =

@@ -225,6 +225,8 @@ void Roster::restore(StateReader& state) {
 void Roster::validate(const agentlib::AgentDirectory& people) const {
   groups_.validate();
   for (const CrowdId crowd : crowds_.ids()) {
+    const std::vector<std::uint32_t>& sizes = crowds_[crowd].spawn_spec.group_sizes;
+    THRONG_ASSERT(!sizes.empty() && std::ranges::min(sizes) > 0);
     THRONG_ASSERT(std::ranges::is_sorted(crowds_[crowd].numbered));
     for (const auto& [number, id] : crowds_[crowd].numbered) {
       THRONG_ASSERT(number <= crowds_[crowd].last_number && (!id || groups_[id].number == number));

@@ -4,8 +4,10 @@
 
 namespace throng::city {
 
+/// In metres. A longer step would round the waypoints too much.
+constexpr float max_step = 0.05F;
+
 float PackedWaypoints::step_for(std::span<const Waypoint> waypoints) {
-  constexpr float max_step = 0.05F;
   constexpr int highest_level = lowest_level + 3;
   float extent = 1;
   for (const Waypoint& waypoint : waypoints) {
@@ -70,7 +72,8 @@ PackedWaypoints::Stored PackedWaypoints::to_stored() const {
 
 PackedWaypoints PackedWaypoints::from_stored(const Stored& stored) {
   if (stored.step == 0) return PackedWaypoints(stored.unpacked);
-  if (stored.packed.empty() || stored.packed.size() % sizeof(Packed) != 0)
+  if (stored.step < 0 || stored.step > max_step || stored.packed.empty() ||
+      stored.packed.size() % sizeof(Packed) != 0)
     throw InputError("a stored route is damaged");
   const Header header{stored.end, stored.step,
                       static_cast<std::uint32_t>(stored.packed.size() / sizeof(Packed))};

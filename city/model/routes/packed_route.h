@@ -28,6 +28,7 @@ class PackedWaypoints {
   bool empty() const { return block_ == nullptr; }
   std::size_t size() const { return empty() ? 0 : read<Header>(0).count; }
   [[gnu::always_inline]] Waypoint operator[](std::size_t index) const {
+    THRONG_ASSERT(index < size());
     const auto header = read<Header>(0);
     if (header.step == 0) return read<Waypoint>(sizeof header + index * sizeof(Waypoint));
     const auto packed = read<Packed>(sizeof header + index * sizeof(Packed));

@@ -60,6 +60,7 @@ struct BasicRoute {
     return total;
   }
 
+  void validate_fields() const { THRONG_ASSERT(waypoints.size() != 1); }
   THRONG_FIELDS(waypoints, place, entrance);
 };
 
