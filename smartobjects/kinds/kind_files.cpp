@@ -50,7 +50,7 @@ std::vector<Kind> load_kinds(const proto::RunSpec& run) {
     if (!file.is_kind()) continue;
     Hasher files;
     Kind kind = read_kind(file.path(), [&](const Path& path, FileRole) {
-      const std::string& bytes = object_file_bytes(run, path.string());
+      const std::string& bytes = object_file_bytes(run, path.native());
       files.add(bytes);
       return bytes;
     });

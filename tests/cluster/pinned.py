@@ -7,6 +7,7 @@
 import argparse
 import hashlib
 import json
+import subprocess
 import sys
 import tempfile
 import tomllib
@@ -15,6 +16,8 @@ from pathlib import Path
 from harness import ROOT, run
 
 PINS = Path(__file__).with_name("pinned.json")
+# Versions of GEOS round and order a polygon's corners differently, so each compiles its own city.
+PINNED_GEOS = "3.11"
 EXAMPLES = {path.stem: path for path in sorted((ROOT / "examples").rglob("*.toml"))
             if path.parent.name not in ("clips", "objects", "supply-chain")}
 
@@ -35,6 +38,10 @@ def hashes_of(done):
     return {part: hashlib.sha256(text.encode()).hexdigest()[:16] for part, text in texts.items()}
 
 
+def has_pinned_geos():
+    return subprocess.check_output(["geos-config", "--version"], text=True).startswith(PINNED_GEOS)
+
+
 def read_pins():
     return json.loads(PINS.read_text())
 
@@ -44,6 +51,8 @@ def main():
     parser.add_argument("--update", action="store_true")
     parser.add_argument("names", nargs="*")
     args = parser.parse_args()
+    if not has_pinned_geos():
+        parser.error(f"the pins are for GEOS {PINNED_GEOS}: use deploy/try-debian bookworm")
     pins, changed = read_pins(), {}
     for name in args.names or EXAMPLES:
         with tempfile.TemporaryDirectory() as scratch:

@@ -2,7 +2,7 @@
 import pytest
 
 from harness import SMALL_TOWN, run, throng
-from pinned import EXAMPLES, hashes_of, is_large, read_pins, record_option
+from pinned import EXAMPLES, has_pinned_geos, hashes_of, is_large, read_pins, record_option
 
 ORDERS = {3: "create group G of 3 at the school", 12: "group G: go to the bakery"}
 
@@ -15,7 +15,8 @@ def test_an_example_gives_its_pinned_result_across_a_checkpoint_and_on_two_ranks
         monkeypatch.setenv("THRONG_VALIDATE", "0")
     record = record_option(example)
     whole = run(tmp_path / "whole", example, "--threads", 1, *record)
-    assert hashes_of(whole) == read_pins()[name], "if this is meant, run pinned.py --update"
+    if has_pinned_geos():
+        assert hashes_of(whole) == read_pins()[name], "if this is meant, run pinned.py --update"
     assert whole.summary()["trips_arrived"] >= 5 * whole.summary()["trips_failed"]
     assert {"arrived", "fired"} & {event["type"] for event in whole.events()}
 

@@ -127,7 +127,7 @@ void begin_panel(const char* id, Vec2 anchor, Vec2 offset, float width, bool tak
   ImGui::Begin(id, nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing |
-                   ImGuiWindowFlags_NoNav | (takes_input ? 0 : ImGuiWindowFlags_NoInputs));
+                   ImGuiWindowFlags_NoNavFocus | (takes_input ? 0 : ImGuiWindowFlags_NoInputs));
 }
 
 }  // namespace throng::viewer
