@@ -85,8 +85,6 @@ class Batch {
       guard.claim_run(directory, settings.overwrite);
     }
     report_ = report::claim_report(guard, folder_, settings.overwrite);
-    // The first run replaces the earlier run of its own seed.
-    std::erase(earlier_, proto::seed_directory(folder_, seeds_.front()));
   }
 
   /// Returns the exit status.
@@ -94,8 +92,11 @@ class Batch {
     if (seeds_.empty()) return run_into(folder_);
     // Old runs are deleted once the first new run has started, or the report would include them.
     const auto discard_earlier_runs = [this] {
-      std::ranges::for_each(std::exchange(earlier_, {}), discard_run);
+      if (earlier_.empty()) return;
       report_->remove();
+      // That run has replaced the earlier run of its own seed.
+      std::erase(earlier_, proto::seed_directory(folder_, seeds_.front()));
+      std::ranges::for_each(std::exchange(earlier_, {}), discard_run);
     };
     for (const std::uint64_t seed : seeds_) {
       options_["seed"] = std::to_string(seed);

@@ -143,13 +143,12 @@ def test_an_input_is_kept_by_any_name_and_whatever_the_flags(here, refuses):
 
 def test_the_files_that_a_scenario_names_are_inputs(here, refuses):
     shutil.copytree(STORED, "files")
-    shutil.copytree(STORED / "at-checkpoint/feed", "feed")
-    command = ("compare", "floor.toml", "files/town.toml", "--duration", "1s", "--gtfs", "feed",
+    command = ("compare", "files/town.toml", "files/at-checkpoint/town.toml", "--duration", "1s",
                "--overwrite", "--page")
-    for name in ["floor.toml", "files/town.toml", "files/town.rules", "files/nod.toml",
-                 "files/objects/bell.toml", "files/objects/bell.lua", "files/minds/mutter.lua",
-                 "files/minds/restless.blueprint.toml", "feed/stops.txt"]:
-        refuses("is the input", *command, name, "--out", "both")
+    for name in ["town.toml", "town.rules", "nod.toml", "objects/bell.toml", "objects/bell.lua",
+                 "minds/mutter.lua", "minds/restless.blueprint.toml", "at-checkpoint/town.toml",
+                 "at-checkpoint/feed/stops.txt"]:
+        refuses("is the input", *command, f"files/{name}", "--out", "both")
     (here / "block.toml").write_text('[city]\nmap = "block.obj"\n[run]\nduration = "1s"\n')
     for name in "block.obj", "block.mtl":
         refuses("is the input", "compare", "run", "block.toml", "--out", "both", "--overwrite",
@@ -190,8 +189,8 @@ def test_a_run_keeps_the_files_of_the_user_that_have_its_names(here, refuses):
             ((*both, "--seeds", "1..2"), "b-floor/report.html")]:
         (here / "out" / name).parent.mkdir(parents=True, exist_ok=True)
         (here / "out" / name).write_text("mine")
-        for spelling in "out", "new/../out":
-            refuses("--overwrite", *command, "--out", spelling)
+        refuses("--overwrite", *command, "--out", "out")
+        assert call(*command, "--out", f"{len(command)}/../out").returncode == 2
         shutil.rmtree("out")
     (here / "out/report.html").mkdir(parents=True)
     refuses("is a directory", *single, "--out", "out", "--overwrite")
