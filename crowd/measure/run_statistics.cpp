@@ -164,7 +164,6 @@ proto::Measures RunStatistics::measures() const {
 
 void RunStatistics::restore(StateReader& state, proto::Measures measures) {
   state.read(section, *this);
-  trips_.validate();
   trip_times_ = histogram_from_wire(measures.trip_times());
   waits_ = histogram_from_wire(measures.waits());
   for (const proto::Measures::Grid::Cell& wire : measures.grid().cells()) {
@@ -173,7 +172,8 @@ void RunStatistics::restore(StateReader& state, proto::Measures measures) {
     cell = {wire.presence(), wire.crowded(), wire.travel(), wire.peak_at(), spot.point, spot.level};
     cell.peak = static_cast<std::uint8_t>(wire.peak());
   }
-  measures.mutable_grid()->clear_cells();
+  THRONG_ASSERT(measures.interval() > 0 && measures.rows_size() <= max_rows);
+  *measures.mutable_grid() = measures_.grid();
   measures.clear_trip_times();
   measures.clear_waits();
   measures_ = measures;  // Copying, unlike moving, frees the capacity of the cleared fields.

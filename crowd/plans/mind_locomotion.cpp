@@ -124,7 +124,7 @@ PartyId MindLocomotion::plan_run_to_join(PersonId person, const Errand& errand) 
     if (other == person || !runs_.contains(other) || !runs_[other].is_shared) continue;
     const PartyId id = runs_[other].current_run;
     if (executor_[id].phase == Phase::routing && executor_[id].cold->errand_place == errand.place &&
-        (errand.place || executor_.plan_of(id).goals.front().place == errand.what) &&
+        (errand.place || executor_.plan_of(id).goals.at(0).place == errand.what) &&
         distance(context_.population.position_of(other).point, here) < max_join_distance)
       return id;
   }

@@ -1,6 +1,7 @@
 // The contents of the files that define a mind's parts. docs/mind-files.md explains each key.
 #pragma once
 
+#include <memory>
 #include <set>
 
 #include "agentlib/core/schedule.h"
