@@ -38,6 +38,7 @@ class Coroutine::Runner final : public EngineLink {
     }
     // Only a forged log gets here.
     if (request.kind != Call::Kind::method) throw InputError("only a method can wait");
+    ++call_.waits_made_;
     // The engine may keep the arguments while the call waits.
     for (const Value& argument : request.arguments) {
       budget_.charge_memory(argument.byte_size());
@@ -114,7 +115,11 @@ class Coroutine::Runner final : public EngineLink {
 
   void hold_memory() {
     std::size_t& total = context_.sandbox.scripts_[call_.script_].memory_held;
-    const std::size_t bytes = budget_.memory() - std::min(budget_.memory(), context_.own_memory);
+    // The log of any loop that waits grows a little in each round, and so does the call's share.
+    constexpr std::size_t bytes_per_wait = 128;
+    const std::size_t own =
+        context_.own_memory + (context_.own_memory > 0 ? call_.waits_made_ * bytes_per_wait : 0);
+    const std::size_t bytes = budget_.memory() - std::min(budget_.memory(), own);
     const bool has_grown = bytes > call_.held_.bytes();
     call_.held_.set(&total, static_cast<std::uint32_t>(bytes));
     if (has_grown && total > max_shared_memory) {
@@ -177,7 +182,7 @@ std::optional<Value> Coroutine::resume(const Context& context, Value answer) {
 
 void Coroutine::release() {
   thread_.reset();
-  calls_made_ = 0;
+  calls_made_ = waits_made_ = 0;
   log_ = std::vector<Answer>();
   held_ = {};
 }
@@ -185,7 +190,7 @@ void Coroutine::release() {
 void Coroutine::rebind(Sandbox& sandbox, ScriptId script) {
   script_ = script;
   thread_.reset();
-  calls_made_ = 0;
+  calls_made_ = waits_made_ = 0;
   if (held_.bytes() > 0) held_.set(&sandbox.scripts_[script].memory_held, held_.bytes());
 }
 

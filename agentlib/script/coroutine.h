@@ -91,7 +91,8 @@ class Coroutine {
 
   // These members are rebuilt by replaying the log.
   std::unique_ptr<LuaThread> thread_;
-  std::size_t calls_made_ = 0;
+  std::uint32_t calls_made_ = 0;
+  std::uint32_t waits_made_ = 0;
 };
 
 }  // namespace throng::script

@@ -181,6 +181,15 @@ TEST(Sandbox, SharesALimitAmongAScriptsWaitingCalls) {
   EXPECT_EQ(lone.sandbox.memory_held_by(lone.start().script()), 0);
 }
 
+TEST(Sandbox, LeavesAModestLoopWithinItsOwnShareOfMemory) {
+  LoneScript lone("while true do self.x = self.y self:wait(1) end");
+  script::Coroutine call = lone.start();
+  while (lone.tick < 3000) {
+    lone.resume(call);
+  }
+  EXPECT_EQ(lone.sandbox.memory_held_by(call.script()), 0);
+}
+
 // Each sandbox has another hash seed, other addresses and another history of collections.
 TEST(Sandbox, FailsAtTheSamePointInEveryInterpreterAndAfterARestore) {
   const std::string body = R"(
