@@ -19,9 +19,9 @@ MessageRouter::MessageRouter(proto::EventLoop& loop, Trace& trace,
                              std::chrono::milliseconds patience)
     : trace_(trace),
       patience_(std::max<std::uint64_t>(patience / probe_period, 1)),
-      socket_(proto::Socket::listen(loop, {proto::max_envelope_bytes},
-                                    {.on_message = std::bind_front(&MessageRouter::receive, this),
-                                     .on_close = std::bind_front(&MessageRouter::forget, this)})),
+      socket_(loop, {proto::max_envelope_bytes},
+              {.on_message = std::bind_front(&MessageRouter::receive, this),
+               .on_close = std::bind_front(&MessageRouter::forget, this)}),
       probe_timer_(loop.every(probe_period, [this] { probe(); })) {
   answer_at_once<proto::Register>(std::bind_front(&MessageRouter::register_service, this));
   answer_at_once<proto::AwaitService>([this](const auto& request, const Caller& caller) {

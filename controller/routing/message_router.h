@@ -5,7 +5,7 @@
 #include "controller/monitoring/trace.h"
 #include "controller/routing/admission_control.h"
 #include "controller/routing/service_registry.h"
-#include "proto/transport/socket.h"
+#include "proto/transport/server_socket.h"
 
 namespace throng::controller {
 
@@ -156,7 +156,7 @@ class MessageRouter {
   std::size_t unanswered_bytes_ = 0;
   std::unordered_map<std::uint64_t, InFlight> in_flight_;
   std::unordered_map<std::string, std::uint64_t> in_flight_by_key_;
-  proto::Socket socket_;
+  proto::ServerSocket socket_;
   proto::EventLoop::Subscription probe_timer_;
 };
 

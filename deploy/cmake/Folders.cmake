@@ -17,8 +17,7 @@ throng_folder(city/model USES city/model/walls migration PRIVATE PkgConfig::geog
 throng_folder(migration/run USES city/model proto)
 
 throng_folder(proto/storage USES migration/run)
-throng_folder(proto/zmtp USES base PRIVATE PkgConfig::sodium)
-throng_folder(proto/transport USES proto/storage proto/zmtp PRIVATE Threads::Threads cppzmq)
+throng_folder(proto/transport USES proto/storage PUBLIC cppzmq PRIVATE Threads::Threads)
 throng_folder(proto/service USES proto/transport)
 
 throng_folder(controller/monitoring USES proto PRIVATE nlohmann_json::nlohmann_json)

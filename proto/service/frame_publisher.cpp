@@ -17,8 +17,8 @@ constexpr float max_patience_seconds = 3600;
 constexpr double frame_time_share = 0.1;
 constexpr double frame_burst_seconds = 0.5;
 /// Requests are read on the simulation thread, so their size and rate are limited.
-constexpr Socket::ReceiveLimits request_limits{.max_message_bytes = 128 << 10,
-                                               .bytes_per_second = 8e6};
+constexpr ServerSocket::ReceiveLimits request_limits{.max_message_bytes = 128 << 10,
+                                                     .bytes_per_second = 8e6};
 
 void check(const Watch& watch) {
   if (watch.people_size() > max_watched_people || watch.most_routes() > max_watched_people)
@@ -46,10 +46,9 @@ FramePublisher::FramePublisher(EventLoop& loop, Address controller, const Welcom
 std::string FramePublisher::bind_frame_endpoint(const std::string& controller,
                                                 const Keyring* keyring) {
   if (!socket_) {
-    socket_.emplace(
-        Socket::listen(loop_, request_limits,
-                       {.on_message = std::bind_front(&FramePublisher::receive, this),
-                        .on_close = std::bind_front(&FramePublisher::unsubscribe, this)}));
+    socket_.emplace(loop_, request_limits,
+                    ServerSocket::Handlers{std::bind_front(&FramePublisher::receive, this),
+                                           std::bind_front(&FramePublisher::unsubscribe, this)});
   }
   try {
     return socket_->bind(frame_endpoint_for(controller), keyring);

@@ -6,7 +6,7 @@
 #include "proto/cluster.pb.h"
 #include "proto/message.h"
 #include "proto/service/frame_source.h"
-#include "proto/transport/socket.h"
+#include "proto/transport/server_socket.h"
 #include "proto/transport/token_bucket.h"
 
 namespace throng::proto {
@@ -68,7 +68,7 @@ class FramePublisher {
   bool may_block_clock_ = true;
   /// The time budget for building frames, in seconds.
   TokenBucket time_budget_;
-  std::optional<Socket> socket_;
+  std::optional<ServerSocket> socket_;
   FrameChannel plain_, secured_;
   EventLoop::Subscription release_timer_, retry_timer_;
 };

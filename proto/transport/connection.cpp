@@ -9,28 +9,27 @@ Connection::Connection(EventLoop& loop, const Address& address, std::chrono::sec
     : loop_(loop),
       timeout_(timeout),
       key_prefix_(on_loss == OnLoss::reconnect ? make_key().public_key.substr(0, 20) : ""),
-      socket_(Socket::connect(
-          loop, address,
-          {.on_message = [this](const auto&, Role, std::string_view bytes) { receive(bytes); },
-           .on_open = [this](const std::string& peer) { on_connected(peer); },
-           .on_close = [this](const auto&) { on_disconnected(); },
-           .on_refused = [this](const Error& why) { fail(why); }})) {
+      socket_(loop, address,
+              {.on_message = [this](std::string_view bytes) { receive(bytes); },
+               .on_connected = [this] { on_connected(); },
+               .on_lost = [this] { on_disconnected(); },
+               .on_refused = [this](const Error& why) { fail(why); }}) {
   const Error error = make_error(Error::SERVICE_GONE, "no cluster answers at " + address.endpoint);
   deadline_ = loop.after(timeout, [this, error] { fail(error); });
 }
 
-void Connection::on_connected(const std::string& peer) {
+void Connection::on_connected() {
   deadline_ = nullptr;
-  peer_ = peer;
-  for (auto& [id, pending] : pending_) {
-    if (!pending.request) continue;
-    send(key_prefix_.empty() ? *std::exchange(pending.request, std::nullopt) : *pending.request);
+  if (!std::exchange(is_reconnecting_, false)) return;
+  for (const auto& [id, pending] : pending_) {
+    send(*pending.request);
   }
 }
 
 void Connection::on_disconnected() {
   const auto give_up = [this] { fail(make_error(Error::SERVICE_GONE, "the cluster has stopped")); };
   if (key_prefix_.empty()) return give_up();
+  is_reconnecting_ = true;
   deadline_ = loop_.after(timeout_, give_up);
 }
 
@@ -40,13 +39,11 @@ void Connection::send_request(const Message& request, ReplyHandler on_reply) {
   envelope.set_id(++last_id_);
   if (origin_.client() != 0) *envelope.mutable_origin() = origin_;
   PendingRequest& pending = pending_[last_id_] = {std::move(on_reply), origin_};
-  if (!key_prefix_.empty()) envelope.set_key(fmt::format("{}-{}", key_prefix_, last_id_));
-  if (!socket_.is_connected(peer_)) {
-    pending.request = std::move(envelope);
-    return;
+  if (!key_prefix_.empty()) {
+    envelope.set_key(fmt::format("{}-{}", key_prefix_, last_id_));
+    pending.request = envelope;
   }
-  if (!key_prefix_.empty()) pending.request = envelope;
-  send(std::move(envelope));
+  if (!is_reconnecting_) send(std::move(envelope));
 }
 
 void Connection::send(Envelope envelope) {
@@ -57,10 +54,10 @@ void Connection::send(Envelope envelope) {
     chunk.set_protocol(protocol_version);
     chunk.set_continues(true);
     chunk.set_payload(rest.data(), chunk_size);
-    socket_.send(peer_, chunk.SerializeAsString());
+    socket_.send(chunk.SerializeAsString());
   }
   if (rest.size() < envelope.payload().size()) envelope.set_payload(std::string(rest));
-  socket_.send(peer_, envelope.SerializeAsString());
+  socket_.send(envelope.SerializeAsString());
 }
 
 void Connection::receive(std::string_view bytes) {
@@ -85,7 +82,7 @@ void Connection::handle_request(const Envelope& request) {
   };
   const auto handler = handlers_.find(request.type());
   if (handler == handlers_.end()) {
-    if (request.id() == 0 || socket_.backlog(peer_) > max_backlog_bytes) return;
+    if (request.id() == 0) return;
     return respond(
         make_error(Error::UNKNOWN_TYPE, "this service does not answer " + request.type()));
   }

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "proto/message.h"
-#include "proto/transport/socket.h"
+#include "proto/transport/client_socket.h"
 
 namespace throng::proto {
 
@@ -64,7 +64,7 @@ class Connection {
   struct PendingRequest {
     ReplyHandler on_reply;
     Origin origin;
-    /// Set only if the request is still to be sent, or may have to be resent after a reconnect.
+    /// Set only if the request may have to be resent after a reconnect.
     std::optional<Envelope> request;
   };
 
@@ -77,7 +77,7 @@ class Connection {
   void send(Envelope envelope);
   void receive(std::string_view bytes);
   void handle_request(const Envelope& request);
-  void on_connected(const std::string& peer);
+  void on_connected();
   void on_disconnected();
   void fail(const Error& error);
 
@@ -91,11 +91,10 @@ class Connection {
   Throttle throttle_;
   Origin origin_;
   ErrorHandler on_lost_;
-  /// The socket's name for the controller, which is new for each connection.
-  std::string peer_;
+  bool is_reconnecting_ = false;
   std::optional<Error> failure_;
   EventLoop::Subscription deadline_;
-  Socket socket_;
+  ClientSocket socket_;
 };
 
 }  // namespace throng::proto

@@ -1,6 +1,7 @@
 #include "proto/transport/endpoint.h"
 
 #include <arpa/inet.h>
+#include <fcntl.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
@@ -102,11 +103,10 @@ Descriptor make_stream_socket(int family) {
   };
   set(SOL_SOCKET, SO_REUSEADDR, 1);
   set(IPPROTO_TCP, TCP_NODELAY, 1);
-  // Keep-alives detect a vanished machine after 90 s.
   set(SOL_SOCKET, SO_KEEPALIVE, 1);
-  set(IPPROTO_TCP, TCP_KEEPIDLE, 30);
-  set(IPPROTO_TCP, TCP_KEEPINTVL, 10);
-  set(IPPROTO_TCP, TCP_KEEPCNT, 6);
+  set(IPPROTO_TCP, TCP_KEEPIDLE, keep_alive.idle_seconds);
+  set(IPPROTO_TCP, TCP_KEEPINTVL, keep_alive.interval_seconds);
+  set(IPPROTO_TCP, TCP_KEEPCNT, keep_alive.probes);
   return made;
 }
 
@@ -228,22 +228,9 @@ std::string endpoint_of(const Descriptor& listener) {
   return *path != '\0' ? fmt::format("ipc://{}", path) : fmt::format("ipc://@{}", path + 1);
 }
 
-void check_connect_endpoint(const std::string& endpoint) {
-  if (resolve_ipc(ipc_name_of(endpoint)) || (!host_of(endpoint).empty() && port_of(endpoint) != 0))
-    return;
-  throw InputError("cannot connect to {}: give tcp://HOST:PORT, or ipc://PATH of at most {} bytes",
-                   endpoint, max_unix_path_bytes);
-}
-
-Descriptor connect_to(const std::string& endpoint) {
-  auto address = resolve_endpoint(endpoint);
-  if (!address) {
-    errno = EHOSTUNREACH;
-    return Descriptor(-1);
-  }
-  Descriptor made = make_stream_socket(address->storage.ss_family);
-  if (connect(made.get(), address->get(), address->size) == 0 || errno == EINPROGRESS) return made;
-  return Descriptor(-1);
+bool is_closed_to_user(const std::string& endpoint) {
+  return faccessat(AT_FDCWD, ipc_path_of(endpoint).c_str(), W_OK, AT_EACCESS) != 0 &&
+         errno == EACCES;
 }
 
 }  // namespace throng::proto

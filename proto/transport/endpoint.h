@@ -12,6 +12,14 @@ namespace throng::proto {
 inline constexpr std::string_view ipc_scheme = "ipc://";
 inline constexpr std::string_view tcp_scheme = "tcp://";
 
+/// TCP keep-alives detect a vanished machine after 90 s.
+struct KeepAlive {
+  int idle_seconds = 30;
+  int interval_seconds = 10;
+  int probes = 6;
+};
+inline constexpr KeepAlive keep_alive;
+
 /// Returns an empty string unless the endpoint is TCP.
 std::string host_of(const std::string& endpoint);
 /// Returns 0 if the endpoint has no valid port.
@@ -41,10 +49,7 @@ Descriptor listen_on(const std::string& endpoint);
 /// Returns a listening socket's endpoint, with any wildcard filled in.
 std::string endpoint_of(const Descriptor& listener);
 
-/// Throws InputError if nothing could ever listen on the endpoint.
-void check_connect_endpoint(const std::string& endpoint);
-/// Starts to connect a non-blocking socket. On failure, the descriptor is not open and errno is
-/// set.
-Descriptor connect_to(const std::string& endpoint);
+/// Returns whether the endpoint has a file that this user may not open. ZeroMQ would keep trying.
+bool is_closed_to_user(const std::string& endpoint);
 
 }  // namespace throng::proto

@@ -19,15 +19,6 @@ using KeyText = std::array<char, key_length + 1>;
 constexpr std::array<std::string_view, 3> role_names{"observer", "operator", "service"};
 constexpr const char* controller_key = "controller.key";
 
-std::optional<std::string> decode_key(const std::string& text) {
-  std::array<std::uint8_t, key_length / 5 * 4> bytes{};
-  const bool is_printable = std::ranges::all_of(text, [](char c) { return c > ' ' && c <= '~'; });
-  if (text.size() != key_length || !is_printable ||
-      zmq_z85_decode(bytes.data(), text.c_str()) == nullptr)
-    return std::nullopt;
-  return std::string(bytes.begin(), bytes.end());
-}
-
 class KeyFile {
  public:
   explicit KeyFile(const Path& path) : name_(path.string()) {
@@ -57,7 +48,11 @@ class KeyFile {
 
   std::string key(const std::string& field) const {
     std::string value = text(field);
-    if (!decode_key(value))
+    std::array<std::uint8_t, key_length> bytes{};
+    const bool is_printable =
+        std::ranges::all_of(value, [](char c) { return c > ' ' && c <= '~'; });
+    if (value.size() != key_length || !is_printable ||
+        zmq_z85_decode(bytes.data(), value.c_str()) == nullptr)
       throw InputError("{}: \"{}\" is not a key of 40 characters", name_, field);
     return value;
   }
@@ -112,11 +107,6 @@ Key make_key() {
   if (zmq_curve_keypair(public_key.data(), secret_key.data()) != 0)
     throw Failure("this ZeroMQ was built without CURVE");
   return {public_key.data(), secret_key.data()};
-}
-
-std::string key_bytes(const std::string& text) {
-  if (auto bytes = decode_key(text)) return std::move(*bytes);
-  throw InputError("a key must be {} characters of Z85", key_length);
 }
 
 Role parse_role(std::string_view name) {

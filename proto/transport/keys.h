@@ -32,8 +32,6 @@ struct Keyring {
 };
 
 Key make_key();
-/// Returns the 32 bytes that a key's text stands for. Throws InputError.
-std::string key_bytes(const std::string& text);
 /// Accepts `observer`, `operator` or `service`. Throws InputError.
 Role parse_role(std::string_view name);
 std::string name_of(Role role);

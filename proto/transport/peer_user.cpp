@@ -69,17 +69,28 @@ sockaddr_storage address_from(decltype(getsockname) get, int descriptor) {
   return address;
 }
 
+std::optional<ucred> credentials_of(int connection) {
+  ucred credentials{};
+  socklen_t size = sizeof credentials;
+  if (getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &credentials, &size) != 0)
+    return std::nullopt;
+  return credentials;
+}
+
 }  // namespace
 
 bool is_own_user(int connection) {
   const sockaddr_storage peer = address_from(getpeername, connection);
   if (peer.ss_family == AF_INET || peer.ss_family == AF_INET6)
     return owner_of_tcp_socket(peer, address_from(getsockname, connection)) == geteuid();
-  ucred credentials{};
-  socklen_t size = sizeof credentials;
-  return peer.ss_family == AF_UNIX &&
-         getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &credentials, &size) == 0 &&
-         (credentials.uid == geteuid() || credentials.uid == 0);
+  const auto credentials = credentials_of(connection);
+  return peer.ss_family == AF_UNIX && credentials &&
+         (credentials->uid == geteuid() || credentials->uid == 0);
+}
+
+bool is_own_process(int connection) {
+  const auto credentials = credentials_of(connection);
+  return credentials && credentials->pid == getpid();
 }
 
 bool can_identify_tcp_users(int listener) {

@@ -12,6 +12,9 @@ namespace throng::proto {
 /// proxies connect on behalf of anybody.
 bool is_own_user(int connection);
 
+/// Returns whether this process has the other end of a Unix socket.
+bool is_own_process(int connection);
+
 /// Returns whether the kernel can tell who owns TCP sockets, by asking about this listening one.
 bool can_identify_tcp_users(int listener);
 

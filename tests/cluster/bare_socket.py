@@ -20,7 +20,8 @@ def greeting(mechanism=b"NULL"):
     return (SIGNATURE + b"\3\0" + mechanism).ljust(64, b"\0")
 
 
-HANDSHAKE = greeting() + frame(b"\5READY\x0bSocket-Type\0\0\0\6DEALER", COMMAND)
+READY = frame(b"\5READY\x0bSocket-Type\0\0\0\6DEALER", COMMAND)
+HANDSHAKE = greeting() + READY
 
 
 def open_connection(endpoint):
@@ -37,9 +38,10 @@ def open_connection(endpoint):
 def open_session(endpoint):
     """Returns a connection whose handshake the other end has answered."""
     connection = open_connection(endpoint)
-    connection.sendall(HANDSHAKE)
+    connection.sendall(greeting())
     with connection.makefile("rb") as received:
         received.read(received.read(66)[-1])
+    connection.sendall(READY)
     return connection
 
 

@@ -24,7 +24,7 @@ def cluster(start):
 def connections():
     """A list whose members are closed at the end, with enough descriptors for a long one."""
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if limits[1] < 4096:
+    if limits[1] < 8192:
         pytest.skip("a process cannot have enough descriptors here")
     resource.setrlimit(resource.RLIMIT_NOFILE, (4096, limits[1]))
     held = []
@@ -110,15 +110,20 @@ def test_strangers_hold_little_and_keep_nobody_out(start, connections, tmp_path)
             connection.sendall(bytes(1 << 16))
         connection.settimeout(0)
         connection.send(b"\0")
-    connections += (open_connection(endpoint) for _ in range(300))
+    connections += (open_connection(endpoint) for _ in range(1030))
     throng("console", "--connect", endpoint, "--key", tmp_path / "keys/observer.key",
            "-c", "status")
     connections[0].settimeout(0)
     assert len(read_until_closed(connections[0])) <= 64
 
 
-def test_a_client_too_many_is_told_so(cluster, connections):
-    connections += (open_session(cluster.endpoint) for _ in range(1024))
+def test_a_client_too_many_is_told_so(cluster, connections, schemas):
+    ask = schemas["Envelope"](protocol=1, id=1, type="throng.proto.GetClock").SerializeToString()
+    for _ in range(1024):
+        connections.append(open_session(cluster.endpoint))
+        with contextlib.suppress(ConnectionError):
+            connections[-1].sendall(frame(ask))
+            connections[-1].recv(1)
     done = call("console", "--connect", cluster.endpoint, "-c", "status")
     assert done.returncode == 1 and "too many connections" in done.stderr
     while connections:

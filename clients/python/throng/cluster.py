@@ -115,7 +115,7 @@ def connect(where: Location = None, key: Location = None) -> Cluster:
 def _file_named_in(sentence: str) -> str | None:
     """Returns None unless the sentence is `load rules`."""
     match = _LOAD_RULES.match(sentence.translate(_PLAIN_PUNCTUATION))
-    return match and (match[1] or match[2] or _COMMENT.sub("", match[3]))
+    return (match[1] or match[2] or _COMMENT.sub("", match[3])) if match else None
 
 
 def _who(who: str | int) -> dict[str, str | int]:

@@ -15,8 +15,8 @@ PROTOCOL = 1
 _CODES = ("INTERNAL", "REFUSED", "UNKNOWN_TYPE", "SERVICE_GONE", "MALFORMED", "PROTOCOL_MISMATCH",
           "FORBIDDEN", "BUSY", "DROPPED")
 _REFUSALS = (zmq.EVENT_HANDSHAKE_FAILED_AUTH | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL)
-# The status of a handshake that may succeed later.
-_TEMPORARY = 300
+# The status of a handshake with a cluster that has no room.
+_FULL = 500
 
 
 class Connection:
@@ -108,7 +108,7 @@ class Connection:
         raise kinds.get(code, ThrongError)(error.message, code)
 
     def _explain_refusal(self, event: int, status: int) -> ThrongError:
-        if status == _TEMPORARY:
+        if status == _FULL:
             return ThrongError(f"{self.address.endpoint} has too many connections", "BUSY")
         if self.address.key:
             why = "does not take this key"

@@ -10,21 +10,15 @@
 
 namespace throng::proto {
 
-/// A socket on the event loop that speaks ZeroMQ's protocol, as a ROUTER if it listens and as a
-/// DEALER if it connects. Sending never blocks, so a listener must watch each peer's backlog. Input
-/// is bounded, so a fast sender has to wait. Peers take turns to be heard.
-class Socket {
+/// A ZeroMQ ROUTER socket on the event loop, behind a Relay. Sending never blocks, so the owner
+/// must watch each peer's backlog. Input is bounded, so a fast sender has to wait.
+class ServerSocket {
  public:
   /// A peer's name is unique to its connection.
-  using PeerHandler = std::function<void(const std::string& peer)>;
-
   struct Handlers {
     std::function<void(const std::string& peer, Role, std::string_view bytes)> on_message;
-    PeerHandler on_open = [](const std::string&) {};
-    /// Called after all the peer's messages.
-    PeerHandler on_close = [](const std::string&) {};
-    /// On a connecting socket: the other end will not have it, and it has stopped trying.
-    std::function<void(const Error&)> on_refused = [](const Error&) {};
+    /// Called after the peer's last message.
+    std::function<void(const std::string& peer)> on_close;
   };
 
   struct ReceiveLimits {
@@ -35,12 +29,8 @@ class Socket {
   };
 
   /// The socket has no endpoint until `bind` is called.
-  static Socket listen(EventLoop& loop, const ReceiveLimits& limits, Handlers handlers);
-  /// The socket reconnects by itself, each time to a new peer. Throws InputError.
-  static Socket connect(EventLoop& loop, const Address& address, Handlers handlers);
-
-  Socket(Socket&&) noexcept;
-  ~Socket();
+  ServerSocket(EventLoop& loop, const ReceiveLimits& limits, Handlers handlers);
+  ~ServerSocket();
 
   /// With a keyring the endpoint admits only its keys, and without one only this process's user.
   /// Returns the endpoint with any wildcard filled in. Throws InputError.
@@ -56,9 +46,7 @@ class Socket {
   void exempt(const std::string& peer);
 
  private:
-  class State;
-
-  explicit Socket(std::unique_ptr<State> state);
+  struct State;
 
   std::unique_ptr<State> state_;
 };
