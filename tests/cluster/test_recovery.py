@@ -150,12 +150,14 @@ def test_damage_falls_back_to_the_last_good_state(played, unbroken, damage, told
     assert Run(out).result() == unbroken
 
 
-@pytest.mark.parametrize("damage", [os.remove, lambda file: flip(file, 60)], ids=["gone", "bad"])
-def test_lost_commands_are_never_passed_over_in_silence(played, damage):
+@pytest.mark.parametrize("damage, span", [
+    (os.remove, "from tick 0 on"), (lambda file: flip(file, 60), "from tick 0 to tick 0"),
+], ids=["gone", "bad"])
+def test_lost_commands_are_never_passed_over_in_silence(played, damage, span):
     out = cut_off(played())
     damage(out / "journal.bin")
     told = call("resume", out, "--speed", "max").stderr
-    assert "from tick 0 on are LOST" in told and "those before tick 452" in told
+    assert f"{span} are LOST" in told and "those before tick 452" in told
 
 
 def test_another_run_s_checkpoint_or_city_is_not_taken(tmp_path):
