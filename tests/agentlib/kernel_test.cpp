@@ -39,7 +39,7 @@ std::vector<Body> mob(std::uint32_t count) {
 std::vector<Body> after(Tick ticks, const std::vector<Body>& start, Tick first = 0,
                         city::DrivingSide side = city::DrivingSide::right) {
   city::LevelWallGrids walls;
-  walls.set(ground_level, walls_of(room));
+  walls.edit(ground_level) = walls_of(room);
   Bodies bodies;
   bodies.commit(start);
   for (Tick tick = first; tick < first + ticks; ++tick) {
