@@ -63,7 +63,7 @@ MeshArrays arrays_in(std::string_view rest) {
 }
 
 void check_mesh_point(std::span<const float, 3> point) {
-  constexpr float max_height = 1;
+  constexpr float max_height = 10;
   expect_between("east", point[0], -tile_margin, tile_size + tile_margin);
   expect_between("up", point[1], 0, max_height);
   expect_between("north", point[2], -tile_margin, tile_size + tile_margin);

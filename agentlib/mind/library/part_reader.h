@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "agentlib/mind/library/parts.h"
 #include "base/toml/table.h"
 
