@@ -106,9 +106,11 @@ Create group Host of 1 at the gate.
 Rule call: if a group is keen, then group Host is awake.
 Rule gone: if the bell is on and group Named is not in the gate, then the gate is free.
 )");
+  yard.run_for(20);
   yard.type({"group Caller is keen"});
   yard.type({"remove group Named", "remove group Caller", "forget rule call"});
   yard.churn(400);
+  yard.run_for(20);
   const FactBase& facts = yard.engine->fact_base();
   EXPECT_FALSE(facts.find("passer1"));
   EXPECT_THAT(explain_history(*yard.engine, facts.find("Host")),
