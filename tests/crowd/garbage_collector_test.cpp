@@ -13,7 +13,7 @@ void play_round(TestWorld& world) {
   const double x = 20 + round * 0.01;
   world.say("add 6 people to crowd we");
   world.say(fmt::format("create group g{} of 4 at the spot", round));
-  world.say(fmt::format("set the mind of group g{} to passer by", round));
+  world.say(fmt::format("set the mind of group g{} to bystander", round));
   world.say(fmt::format("split 1 from group g{0} as group h{0}", round));
   world.say(fmt::format("group h{0}: follow group g{0}", round));
   const PersonId newest = world.people_of("we").back();
