@@ -367,7 +367,8 @@ void TickScheduler::take_checkpoint() {
 
 void TickScheduler::finish() {
   if (log_.is_writing_checkpoint()) return;
-  wants_stop_ = true;
+  // A replay ends while it is catching up, where a stop would not wait for the summary.
+  wants_stop_ = phase_ == RunPhase::running;
   const bool needs_checkpoint =
       log_.verifier() == nullptr &&
       (last_checkpoint_ != ticks_done_ || !std::filesystem::exists(log_.files().checkpoint()));
