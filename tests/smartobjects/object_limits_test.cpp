@@ -131,8 +131,8 @@ TEST(RemovedObjects, AreKeptWhileSomebodyIsWalkingToThem) {
   world.say("person 0: use the bench");
   world.step(30);
   world.say("remove object far seat");
-  ASSERT_TRUE(world.step_until([&] { return !world.events_of("failed").empty(); }, 600));
-  EXPECT_EQ(world.events_of("failed").front().what, "far seat");
+  ASSERT_TRUE(world.step_until([&] { return !world.outcomes.empty(); }, 600));
+  EXPECT_EQ(world.objects.store().name_of({0}), "far seat");
   world.say("person 0: go to west");
   world.step(120);
   EXPECT_THAT(world.objects.store().ids(), IsEmpty());
