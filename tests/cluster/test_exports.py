@@ -140,6 +140,7 @@ def test_filters_take_the_same_part_in_every_format(town):
 
 def test_a_refusal_leaves_an_earlier_file(apart, tmp_path):
     (tmp_path / "kept").write_text("earlier")
+    export = "export", apart.out, "-o", tmp_path / "kept", "--overwrite", "--format"
     for arguments, cause in [(("geojson",), "has no map"), (("pedy",), 'mean "pedpy"'),
                              (("csv", "--from", "9s", "--until", "2s"), "comes before"),
                              (("csv", "--from", "soon"), "--from"),
@@ -147,10 +148,10 @@ def test_a_refusal_leaves_an_earlier_file(apart, tmp_path):
                              (("csv", "--region", "1,2,3"), "--region"),
                              (("events", "--region", "1,2,3,4"), "no position"),
                              (("jupedsim", "--region", "1,2,3,4"), "no walkable ground")]:
-        refused = call("export", apart.out, "-o", tmp_path / "kept", "--format", *arguments)
+        refused = call(*export, *arguments)
         assert refused.returncode == 2 and cause in refused.stderr, arguments
     os.truncate(apart.out / "recording.bin", (apart.out / "recording.bin").stat().st_size - 5)
-    refused = call("export", apart.out, "-o", tmp_path / "kept", "--format", "fcd")
+    refused = call(*export, "fcd")
     assert "cut short" in refused.stderr
     assert [path.read_text() for path in tmp_path.glob("kept*")] == ["earlier"]
     throng("resume", apart.out)
