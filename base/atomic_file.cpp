@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
+#include <csignal>
 #include <system_error>
 #include <utility>
 
@@ -54,6 +56,18 @@ void AtomicFile::require_writable(const Path& path) {
   if (access(path.c_str(), W_OK) == 0 || errno == ENOENT) return;
   if (errno == EACCES) throw InputError("{}: is read-only", path.string());
   fail_to_create(path);
+}
+
+void AtomicFile::remove_abandoned(const Path& folder) {
+  constexpr std::string_view stem = ".throng-";
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename().string();
+    if (!name.starts_with(stem) || !name.ends_with(".part")) continue;
+    pid_t writer = 0;
+    std::from_chars(name.data() + stem.size(), name.data() + name.size(), writer);
+    if (writer > 0 && kill(writer, 0) != 0 && errno == ESRCH) unlink(entry.path().c_str());
+  }
 }
 
 File AtomicFile::create(unsigned mode) {

@@ -19,6 +19,9 @@ class AtomicFile {
   /// Throws the InputError that the constructor would, and creates nothing.
   static void require_writable(const Path& path);
 
+  /// Removes the temporary files that killed processes have left in a folder.
+  static void remove_abandoned(const Path& folder);
+
   void write(std::string_view bytes) { file_.write(bytes); }
   /// Like `publish`, and the file is whole even after a power cut.
   void commit();

@@ -8,6 +8,7 @@
 #include <iostream>
 #include <thread>
 
+#include "base/atomic_file.h"
 #include "base/bytes.h"
 #include "base/error.h"
 #include "migration/run/stranded_runs.h"
@@ -102,6 +103,7 @@ void write_spec(const proto::RunFiles& files, proto::RunSpec spec) {
 RunDirectory::RunDirectory(const Path& path) : lock_(lock_unless_running(path)), pinned_(path) {
   proto::settle_replacement(path);
   std::filesystem::remove_all(proto::staged_files(path).directory);
+  AtomicFile::remove_abandoned(path);
   migration::restore_stranded_runs(path);
   for (const Path& folder : migration::stranded_runs(path)) {
     std::cerr << fmt::format(

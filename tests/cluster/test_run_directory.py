@@ -95,7 +95,9 @@ def test_or_resume_starts_afresh_after_a_kill_in_the_first_set_up(serve, tmp_pat
 def test_a_kill_while_the_new_run_is_set_up_leaves_the_old_one(serve, tmp_path):
     old = run(tmp_path / "run", *SHORT)
     before = files_in(old.out)
-    kill(serve(*SHORT, "--seed", 2, "--out", old.out, "--overwrite", services=()))
+    controller = serve(*SHORT, "--seed", 2, "--out", old.out, "--overwrite", services=())
+    kill(controller)
+    (old.out / f".throng-{controller.pid}-1.part").write_text("half a file")
     assert before.items() <= files_in(old.out).items()
     throng("resume", old.out)
     assert {file.name for file in old.out.iterdir()} == before.keys()
