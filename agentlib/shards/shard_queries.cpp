@@ -151,12 +151,17 @@ std::vector<RenderState> render_states_in(const Shard& shard, const ViewFilter& 
 std::vector<DensitySample> density_samples(const Shard& shard) {
   const Bodies& bodies = shard.bodies;
   const BodyColumns& c = bodies.columns();
+  // Each person is a cache miss, and in a loop of their own the misses overlap.
+  std::vector<std::uint8_t> is_carried(shard.end_own - shard.first_own);
+  for (Slot slot = shard.first_own; slot < shard.end_own; ++slot) {
+    is_carried[slot - shard.first_own] = shard.people[bodies.id_at(slot)].is_carried() ? 1 : 0;
+  }
   std::vector<DensitySample> all;
   all.reserve(shard.end_own - shard.first_own);
   for_each_square(shard, [&](Slot first, Slot end) {
     const std::size_t count_before = all.size();
     for (Slot slot = first; slot < end; ++slot) {
-      if (shard.people[bodies.id_at(slot)].is_carried()) continue;
+      if (is_carried[slot - shard.first_own] != 0) continue;
       const float speed =
           1000 * length({c.velocity_x[slot], c.velocity_y[slot]}) / DensitySample::speed_step;
       all.push_back({bodies.id_at(slot), bodies.position_at(slot), c.level[slot], 0,
