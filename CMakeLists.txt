@@ -18,7 +18,6 @@ include(deploy/cmake/Library.cmake)
 add_subdirectory(proto)
 include(deploy/cmake/Folders.cmake)
 
-throng_embed(lua_prelude agentlib/script/prelude.lua)
 throng_embed(stock_minds agentlib/mind/stock/*.toml agentlib/mind/stock/*.lua)
 throng_embed(stock_objects smartobjects/stock/*.toml smartobjects/stock/*.lua)
 throng_embed(stock_rules rbbs/stock.rules)
