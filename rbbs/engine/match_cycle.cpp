@@ -23,10 +23,11 @@ void MatchCycle::run() {
 // Returns the matches in the order in which they fire.
 std::vector<MatchCycle::Match> MatchCycle::find_matches(int round) {
   std::vector<Match> matches;
-  check_city_wide_tests(matches);
+  const std::vector<Rule::Index> tested = check_city_wide_tests(matches);
   if (round == 0) find_due(matches);
-  agenda_.take_roots(
-      [&](Rule::Index index, Subject subject) { test_root(index, subject, matches); });
+  agenda_.take_roots([&](Rule::Index index, Subject subject) {
+    if (!std::ranges::binary_search(tested, index)) test_root(index, subject, matches);
+  });
   for (const Subject subject : agenda_.take_episode_subjects()) {
     test_episodes(subject, round, matches);
   }
@@ -40,7 +41,8 @@ std::vector<MatchCycle::Match> MatchCycle::find_matches(int round) {
   return matches;
 }
 
-void MatchCycle::check_city_wide_tests(std::vector<Match>& matches) {
+std::vector<Rule::Index> MatchCycle::check_city_wide_tests(std::vector<Match>& matches) {
+  std::vector<Rule::Index> tested;
   std::set<Subject::Kind> scopes_of_children;
   for (const Rule::Index index : agenda_.take_city_wide_rules()) {
     const Rule& rule = rule_set_.rules[index];
@@ -51,12 +53,14 @@ void MatchCycle::check_city_wide_tests(std::vector<Match>& matches) {
     const bool has_changed = std::exchange(rule_state.signature, signature) != signature;
     if (!std::exchange(rule_state.is_new, false) && !has_changed) continue;
     if (rule.parent_index) scopes_of_children.insert(rule.scope);
-    if (rule.is_triggered_by_change())
-      fact_base_.for_each(rule.scope, [&](Subject subject) { test_root(index, subject, matches); });
+    if (!rule.is_triggered_by_change()) continue;
+    fact_base_.for_each(rule.scope, [&](Subject subject) { test_root(index, subject, matches); });
+    tested.push_back(index);
   }
   for (const Subject::Kind scope : scopes_of_children) {
     fact_base_.for_each(scope, [&](Subject subject) { agenda_.add_episodes(subject); });
   }
+  return tested;
 }
 
 void MatchCycle::find_due(std::vector<Match>& matches) {

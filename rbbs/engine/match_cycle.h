@@ -32,7 +32,8 @@ class MatchCycle {
   };
 
   std::vector<Match> find_matches(int round);
-  void check_city_wide_tests(std::vector<Match>& matches);
+  /// Returns, in order, the root rules that it has tested for every subject.
+  std::vector<Rule::Index> check_city_wide_tests(std::vector<Match>& matches);
   void find_due(std::vector<Match>& matches);
   void test_root(Rule::Index index, Subject subject, std::vector<Match>& matches);
   void test_episodes(Subject subject, int round, std::vector<Match>& matches);
