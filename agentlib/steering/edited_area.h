@@ -22,7 +22,7 @@ class EditedArea {
     for (std::size_t leg = from_leg; leg < route.waypoints.size(); ++leg) {
       for (std::size_t i = 0; i < bounds_.size(); ++i) {
         const Segment line = route.leg_to(leg);
-        if (clip(line, bounds_[i]) &&
+        if (line.bounds().overlaps(bounds_[i]) && clip(line, bounds_[i]) &&
             city_edit_.patches[i].is_near(line, route.waypoints[leg].level, route_margin))
           return true;
       }

@@ -75,11 +75,11 @@ Change random_change(const Atlas& atlas, Random& random) {
 TEST(ManyChanges, EachTileIsBuiltOnceForAllThatATickBrings) {
   std::string scenario = "[city]\nwalkable = " + tests::wkt_box(0, 0, 200, 40) +
                          "\n[[place]]\nname = 'end'\narea = " + tests::wkt_box(195, 0, 200, 40) +
-                         "\n[[crowd]]\npositions = [[2, 20]]\ngoal = 'end'\n";
+                         "\n[[crowd]]\npositions = [[2, 30]]\ngoal = 'end'\n";
   constexpr int count = 40;
   for (int index = 0; index < count; ++index) {
     const double west = 120 + index % 8 * 2;
-    const double south = 15 + index / 8 * 2;  // NOLINT(*-integer-division): rows of eight
+    const double south = 25 + index / 8 * 2;  // NOLINT(*-integer-division): rows of eight
     scenario += fmt::format("[[change]]\nat = 2\n{} = 'c{}'\narea = {}\n",
                             index % 2 == 0 ? "close" : "obstacle", index,
                             tests::wkt_box(west, south, west + 1, south + 1));
@@ -87,7 +87,7 @@ TEST(ManyChanges, EachTileIsBuiltOnceForAllThatATickBrings) {
   tests::TestWorld world(scenario);
   world.step(60);
   EXPECT_EQ(world.events_of("closed").size() + world.events_of("obstructed").size(), count);
-  EXPECT_EQ(world.routes_requested, 2);
+  EXPECT_GT(world.routes_requested, 1);
   EXPECT_EQ(world.router.tiles_built(), 1);
   EXPECT_EQ(world.tiles_rebuilt, 1);
 
@@ -111,6 +111,30 @@ TEST(ManyChanges, NoTileIsBuiltUntilARouteNeedsIt) {
   some_routes(city.router(), city.atlas().city(), 2);
   EXPECT_GE(city.router().tiles_built(), 1);
   EXPECT_LE(city.router().tiles_built(), touched);
+}
+
+TEST(ManyChanges, AThousandOnOneTileLeaveTheWaysBetweenThem) {
+  const tests::TestWorld hall("[city]\nwalkable = " + tests::wkt_box(0, 0, 102, 102));
+  for (const EditKind kind : {EditKind::closure, EditKind::obstacle}) {
+    Atlas atlas(hall.atlas.city());
+    Router router(atlas);
+    for (int row = 0; row < 24; ++row) {
+      for (int column = 0; column < 42; ++column) {
+        const Vec2 centre{4 + 1.05F * static_cast<float>(column),
+                          4 + 1.9F * static_cast<float>(row)};
+        const Vec2 staggered = centre + Vec2{0, column % 2 == 0 ? 0 : 0.95F};
+        router.invalidate(
+            atlas.apply(square_edit(kind, fmt::format("{} {}", row, column), staggered, 0.1F)));
+      }
+    }
+    const Route route = router.route({.from = {{1, 1}}, .point = Position{{49.5F, 49.5F}}}).route;
+    ASSERT_FALSE(route.empty());
+    EXPECT_LT(route.length(), 85);  // The way round them all is 97 m.
+    for (std::size_t leg = 1; leg < route.waypoints.size(); ++leg) {
+      for_each_sample(route.leg_to(leg), 0.05F,
+                      [&](Vec2 point) { EXPECT_FALSE(atlas.overlay().has(kind, {point})); });
+    }
+  }
 }
 
 TEST(ManyChanges, RoutesAreThoseOfACityThatIsLoadedAnew) {

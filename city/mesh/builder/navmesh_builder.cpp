@@ -6,6 +6,7 @@
 #include <Recast.h>
 
 #include <memory>
+#include <span>
 
 #include "base/error.h"
 
@@ -223,6 +224,55 @@ std::uint8_t area_for(GroundTags tags, std::vector<GroundTags>& listed) {
   return static_cast<std::uint8_t>(found - listed.begin() + 1);
 }
 
+/// Recast's time for a contour grows with the cube of its corners. This is about 0.2 s of it.
+bool is_too_intricate(const rcContourSet& contours) {
+  constexpr double max_work = 400.0 * 400 * 400;
+  double work = 0;
+  for (const rcContour& contour : std::span(contours.conts, contours.nconts)) {
+    const double corners = contour.nverts;
+    work += corners * corners * corners;
+  }
+  return work > max_work;
+}
+
+/// Cuts the regions into connected pieces of small squares, which bounds the corners of a contour.
+/// Returns false if there are too many pieces for Recast.
+bool split_regions(rcCompactHeightfield& field) {
+  constexpr int square_side = 32;
+  const int cell_count = field.width * field.height;
+  // A cell has at most one span, because the raster is flat.
+  const auto region_at = [&](int cell) -> std::uint16_t {
+    return field.cells[cell].count == 0 ? 0 : field.spans[field.cells[cell].index].reg;
+  };
+  const auto square_of = [&](int cell) {
+    return std::pair{(cell % field.width - border) / square_side,
+                     (cell / field.width - border) / square_side};
+  };
+  std::vector<std::uint16_t> pieces(cell_count);
+  field.maxRegions = 0;
+  for (int seed = 0; seed < cell_count; ++seed) {
+    const std::uint16_t region = region_at(seed);
+    if (pieces[seed] != 0 || region == 0 || (region & RC_BORDER_REG) != 0) continue;
+    if (++field.maxRegions == RC_BORDER_REG) return false;
+    pieces[seed] = field.maxRegions;
+    for (std::vector<int> open{seed}; !open.empty();) {
+      const int cell = open.back();
+      open.pop_back();
+      // The border's own regions surround all others, so every neighbour exists.
+      for (const int next : {cell - 1, cell + 1, cell - field.width, cell + field.width}) {
+        if (pieces[next] != 0 || region_at(next) != region || square_of(next) != square_of(seed))
+          continue;
+        pieces[next] = field.maxRegions;
+        open.push_back(next);
+      }
+    }
+  }
+  for (int cell = 0; cell < cell_count; ++cell) {
+    if (pieces[cell] != 0) field.spans[field.cells[cell].index].reg = pieces[cell];
+  }
+  return true;
+}
+
 template <class T>
 auto owned(T* object, void (*release)(T*)) {
   return std::unique_ptr<T, void (*)(T*)>(object, release);
@@ -268,14 +318,22 @@ TileMesh build_navmesh(const Tile& tile, const Atlas& atlas) {
   constexpr float min_region_area = 40;
   constexpr float edge_error_in_cells = 1;
   const auto compact = owned(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
-  const auto contours = owned(rcAllocContourSet(), rcFreeContourSet);
   const auto mesh = owned(rcAllocPolyMesh(), rcFreePolyMesh);
   require(rcBuildCompactHeightfield(&context, headroom_in_cells, 1, *field, *compact));
   if (compact->spanCount == 0) return {};
   require(rcBuildDistanceField(&context, *compact));
   require(rcBuildRegions(&context, *compact, border, cells_in(min_island_area),
                          cells_in(min_region_area)));
-  require(rcBuildContours(&context, *compact, edge_error_in_cells, 0, *contours));
+  const auto trace_regions = [&] {
+    auto traced = owned(rcAllocContourSet(), rcFreeContourSet);
+    require(rcBuildContours(&context, *compact, edge_error_in_cells, 0, *traced));
+    return traced;
+  };
+  auto contours = trace_regions();
+  if (is_too_intricate(*contours)) {
+    require(split_regions(*compact));
+    contours = trace_regions();
+  }
   if (contours->nconts == 0) return {};
   require(rcBuildPolyMesh(&context, *contours, corners_per_polygon, *mesh));
   if (mesh->npolys > 0) result.data = detour_data(*mesh);
