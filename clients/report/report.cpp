@@ -4,11 +4,11 @@
 
 #include <ranges>
 
-#include "base/error.h"
 #include "city/model/city_file.h"
 #include "clients/report/map_sections.h"
 #include "clients/report/multi_run.h"
 #include "clients/report/run_sections.h"
+#include "proto/storage/stored_files.h"
 
 namespace throng::report {
 namespace {
@@ -85,8 +85,9 @@ std::string write_report(const Path& directory, const proto::OutputFile& file) {
 }
 
 std::string write_report(const Path& directory, bool overwrite) {
+  // This reports a directory without a run, or brings back one that a kill has left aside.
+  if (proto::files_of_runs(directory).empty()) proto::read_spec({directory});
   std::vector<Path> inputs = proto::files_of_runs(directory);
-  if (inputs.empty()) throw InputError("{}: is not a run directory", directory.string());
   std::erase(inputs, proto::RunFiles{directory}.report());
   proto::OutputGuard guard(std::move(inputs));
   return write_report(directory, claim_report(guard, directory, overwrite));

@@ -23,6 +23,7 @@ constexpr std::size_t shared_messages = 16;
 constexpr std::size_t free_charge_bytes = 32 << 10;
 constexpr int max_stuck_checks = 8;
 constexpr std::size_t max_unread_bytes = 256 << 20;
+constexpr std::chrono::seconds max_reader_pause{10};
 
 /// A connection takes three descriptors, and two full endpoints must leave some for a run's files.
 std::size_t affordable_connections() {
@@ -175,7 +176,10 @@ void Relay::copy_output(Connection& connection) {
   const auto bytes = peek(connection.inner);
   if (!bytes) return close(connection);
   const auto again = [this, &connection] { copy_output(connection); };
-  if (forward(connection.inner, connection.outer, bytes->size()) == bytes->size()) {
+  const std::size_t sent = forward(connection.inner, connection.outer, bytes->size());
+  if (sent > 0 && connection.output_stalled_at)
+    connection.output_resumed_at = std::chrono::steady_clock::now();
+  if (sent == bytes->size()) {
     connection.output_stalled_at.reset();
     return connection.inner.once_readable(again);
   }
@@ -247,7 +251,14 @@ void Relay::limit_output() {
   for (auto& [id, connection] : connections_) {
     if (connection.output_stalled_at && !connection.is_exempt) stalled.push_back(&connection);
   }
-  std::ranges::sort(stalled, std::ranges::greater(), &Connection::output_stalled_at);
+  // Readers keep their order of age. Otherwise, on a slow network, each one that is closed and asks
+  // again would displace another, and none would ever get its reply.
+  const auto now = std::chrono::steady_clock::now();
+  std::ranges::stable_sort(stalled, std::ranges::greater(), [&](const Connection* connection) {
+    const auto& resumed_at = connection->output_resumed_at;
+    return resumed_at && now - *resumed_at < max_reader_pause ? now
+                                                              : *connection->output_stalled_at;
+  });
   std::size_t total = 0;
   // The largest backlog does not count, because one reply may be larger than the limit.
   std::size_t largest = 0;

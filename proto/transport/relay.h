@@ -65,7 +65,7 @@ class Relay {
   void exempt(PeerId id);
   /// Closes the connections whose charge keeps somebody waiting, and yields no message.
   void close_stuck();
-  /// Closes the connections that have gone longest without reading, if too much is unread.
+  /// If too much is unread, closes the connections that have stopped reading, and then the newest.
   void limit_output();
 
  private:
@@ -91,6 +91,8 @@ class Relay {
     bool is_exempt = false;
     int stuck_checks = 0;
     std::optional<std::chrono::steady_clock::time_point> output_stalled_at;
+    /// When the peer last made room for stalled output.
+    std::optional<std::chrono::steady_clock::time_point> output_resumed_at;
   };
 
   void accept_next(Listener& listener);

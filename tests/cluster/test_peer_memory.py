@@ -156,6 +156,26 @@ def test_unread_replies_share_a_limit(cluster, connections, schemas):
     assert len(read_until_closed(connections[0])) < 8 * MIB
 
 
+def read_a_mebibyte(connection):
+    with contextlib.suppress(ConnectionError), connection.makefile("rb") as received:
+        return len(received.read(MIB)) == MIB
+    return False
+
+
+def test_a_slow_reader_is_not_displaced_by_later_ones(cluster, connections, schemas):
+    service = Peer(cluster.endpoint, schemas)
+    service.ask("Register", service="BIG", answers=["big.Ask"])
+    ask = schemas["Envelope"](protocol=1, id=1, type="big.Ask").SerializeToString()
+    for _ in range(9):
+        connections.append(open_session(cluster.endpoint))
+        connections[-1].sendall(frame(ask))
+        answer_in_chunks(service, 20)
+        for connection in connections:
+            read_a_mebibyte(connection)
+    is_open = [read_a_mebibyte(connection) for connection in connections]
+    assert is_open[0] and not all(is_open)
+
+
 def test_chunks_that_answer_nothing_are_not_kept(cluster, schemas):
     service = Peer(cluster.endpoint, schemas)
     service.ask("Register", service="BIG")

@@ -136,6 +136,12 @@ def test_a_run_that_0_1_stranded_is_put_back(tmp_path, moved):
         assert (out / "replaced-2024/report.html").exists()
 
 
+def test_report_finds_a_run_that_0_1_moved_away_whole(tmp_path):
+    shutil.copytree(ROOT / "tests/stored/0.1/run", tmp_path / "run/replaced-77")
+    throng("report", tmp_path / "run")
+    assert {"run.bin", "report.html"} <= files_in(tmp_path / "run").keys()
+
+
 def test_only_the_command_line_allows_a_program(serve, start, tmp_path):
     program = tmp_path / "note"
     program.write_text(f"#!/bin/sh\necho $1 >> {tmp_path}/notes\n")

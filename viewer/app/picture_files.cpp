@@ -1,6 +1,7 @@
 #include "viewer/app/picture_files.h"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <charconv>
 
@@ -56,8 +57,10 @@ FrameFolder::FrameFolder(Path folder, std::vector<Path> inputs, bool overwrite)
     }
   }
   claim_frame(1);
-  if (!earlier_numbers_.empty())
-    spool_.emplace(ScratchDirectory(folder_).path() / "frames", O_RDWR | O_CREAT);
+  if (earlier_numbers_.empty()) return;
+  // The file gets no scratch directory, because NFS cannot remove one while a file in it is open.
+  spool_.emplace(folder_ / fmt::format(".frames-{}", getpid()), O_RDWR | O_CREAT | O_EXCL);
+  std::filesystem::remove(spool_->path());
 }
 
 PictureFile FrameFolder::claim_frame(std::size_t number) const {
