@@ -15,6 +15,11 @@ pkg_check_modules(utf8proc REQUIRED QUIET IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xxhash REQUIRED QUIET IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED QUIET IMPORTED_TARGET libzstd)
 
+# The libraries were compiled with Detour's headers, but call nothing in it.
+if(NOT TARGET recast::Detour)
+  add_library(recast::Detour INTERFACE IMPORTED)
+endif()
+
 include(${CMAKE_CURRENT_LIST_DIR}/ThrongTargets.cmake)
 
 # The headers have arithmetic too, which must round alike on every host.
