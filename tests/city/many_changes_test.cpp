@@ -78,7 +78,7 @@ TEST(ManyChanges, EachTileIsBuiltOnceForAllThatATickBrings) {
                          "\n[[crowd]]\npositions = [[2, 30]]\ngoal = 'end'\n";
   constexpr int count = 40;
   for (int index = 0; index < count; ++index) {
-    const double west = 120 + index % 8 * 2;
+    const double west = 90 + index % 8 * 2;
     const double south = 25 + index / 8 * 2;  // NOLINT(*-integer-division): rows of eight
     scenario += fmt::format("[[change]]\nat = 2\n{} = 'c{}'\narea = {}\n",
                             index % 2 == 0 ? "close" : "obstacle", index,
@@ -92,7 +92,7 @@ TEST(ManyChanges, EachTileIsBuiltOnceForAllThatATickBrings) {
   EXPECT_EQ(world.tiles_rebuilt, 1);
 
   const tests::TestWorld restored(scenario, world);
-  const RouteQuery query{.from = {world.positions().at(0)}, .point = Position{{}}};
+  const RouteQuery query{.from = {{5, 35}}, .point = Position{{45, 35}}};
   EXPECT_EQ(to_bytes(restored.router.route(query).route),
             to_bytes(world.router.route(query).route));
   EXPECT_EQ(restored.router.tiles_built(), 1);
