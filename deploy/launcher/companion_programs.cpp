@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "base/child_process.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -28,7 +31,7 @@ std::string inherited(const char* variable) {
   return value != nullptr ? value : "";
 }
 
-/// Returns the start of a command that runs mpirun with ports on loopback only.
+/// Returns the arguments of env(1) that start mpirun with ports on loopback only.
 std::vector<std::string> private_mpirun() {
   const Path library = this_program().replace_filename("throng-mpirun.so");
   if (access(library.c_str(), R_OK) != 0)
@@ -40,7 +43,7 @@ std::vector<std::string> private_mpirun() {
     return fmt::format("{}={}{}{}", variable, entry.string(), rest.empty() ? "" : ":", rest);
   };
   // The folder is given apart, because a path in LD_PRELOAD cannot have spaces.
-  return {"/usr/bin/env", prepend("LD_LIBRARY_PATH", library.parent_path()),
+  return {prepend("LD_LIBRARY_PATH", library.parent_path()),
           prepend("LD_PRELOAD", library.filename()),
           // Under Open MPI 5, PMIx would choose an outward interface.
           "PMIX_MCA_ptl_base_if_include=lo", "mpirun",
@@ -76,7 +79,10 @@ std::vector<std::string> mpirun_command(const std::vector<Host>& placement,
   }
   // mpirun would reach some of this machine's names through ssh.
   if (is_one_machine) hosts = {fmt::format("localhost:{}", ranks)};
-  auto command = is_one_machine ? private_mpirun() : std::vector<std::string>{"mpirun"};
+  // hwloc would open every X display to look for graphics cards, and exit if one closed meanwhile.
+  std::vector<std::string> command{"/usr/bin/env", "HWLOC_COMPONENTS=-gl"};
+  std::ranges::copy(is_one_machine ? private_mpirun() : std::vector<std::string>{"mpirun"},
+                    std::back_inserter(command));
   command.insert(command.end(),
                  {"-n", std::to_string(ranks), "--host", fmt::format("{}", fmt::join(hosts, ",")),
                   "--stdin", "none", "--oversubscribe", "--bind-to", "none",

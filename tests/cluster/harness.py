@@ -15,7 +15,7 @@ PATIENCE_S = int(os.environ.get("THRONG_PATIENCE", 600))
 NO_TRAFFIC = ("--cars", 0, "--bicycles", 0, "--buses", "false")
 SMALL_TOWN = ("--town", 3)
 PROCESSES = "controller", "city", "world", "rbbs"
-MPIRUN = ["mpirun", "--oversubscribe", "--bind-to", "none",
+MPIRUN = ["env", "HWLOC_COMPONENTS=-gl", "mpirun", "--oversubscribe", "--bind-to", "none",
           *(["--allow-run-as-root"] if os.geteuid() == 0 else [])]
 
 
