@@ -101,6 +101,7 @@ struct Object {
   Tick speaks_until = 0;
   Sound sound;
   script::Allowances allowances;
+  script::TokenBucket incoming_messages;
   /// The most bytes that scripts have put into the values.
   std::uint32_t largest_values = 0;
 
@@ -108,7 +109,8 @@ struct Object {
 
   THRONG_FIELDS(kind, name, position, z, heading, home, home_heading, entrance, is_drawn_elsewhere,
                 is_vehicle, is_removed, fault, values, floors, animations, wires, uses, shut_since,
-                speech, speaks_until, sound, removed_at, copy_size, allowances, largest_values);
+                speech, speaks_until, sound, removed_at, copy_size, allowances, incoming_messages,
+                largest_values);
 };
 
 }  // namespace throng::smartobjects

@@ -95,6 +95,12 @@ script::Account ObjectStore::account_of(ObjectId id) {
           shared_by_kind_[object.kind].allowances, now()};
 }
 
+// Without this limit, a flood of messages would use up the instructions of its receiver.
+bool ObjectStore::try_admit_message(ObjectId id) {
+  constexpr script::TokenBucket::Rate rate{.burst = 10'000, .per_tick = 2000};
+  return objects_[id].incoming_messages.try_take(1, rate, now());
+}
+
 void ObjectStore::require_room_for(std::size_t count) const {
   if (!has_room_for(count)) throw InputError("a run can have at most {} objects", max_objects);
 }

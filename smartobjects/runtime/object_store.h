@@ -67,6 +67,8 @@ class ObjectStore final : public agentlib::ObjectDirectory {
 
   /// What the object's scripts and rules may use in this tick.
   script::Account account_of(ObjectId id);
+  /// Whether the object's script can take another message. If so, that message has been counted.
+  bool try_admit_message(ObjectId id);
 
   bool has_room_for(std::size_t count) const {
     return objects_.size() - removed_.size() + count <= max_objects;

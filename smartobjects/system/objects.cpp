@@ -92,7 +92,6 @@ void Objects::execute(const proto::ObjectCommand& command) {
 
 std::optional<std::uint64_t> Objects::advance() {
   runtime_.free_removed();
-  messages_received_.clear();
   const auto& scheduled = store_.run.object_commands();
   while (std::cmp_less(commands_done_, scheduled.size()) &&
          scheduled[static_cast<int>(commands_done_)].at() <= store_.now()) {
@@ -118,13 +117,10 @@ void Objects::deliver_messages() {
   if (limit.dropped() > 0) store_.report("error", "objects", "messages", limit.explanation());
 }
 
-// Without this limit, a flood of messages would use up the allowances of its receiver.
 void Objects::call_on_message(ObjectId id, std::string_view name, Value value, Value sender) {
-  constexpr std::uint32_t max_per_tick = 2000;
   if (!script_runner_.has_function(id, "on_message")) return;
-  if (++messages_received_[id] > max_per_tick)
-    return store_.report_dropped(
-        id, value, fmt::format("it takes at most {} messages in a tick", max_per_tick));
+  if (!store_.try_admit_message(id))
+    return store_.report_dropped(id, value, "it has been sent more messages than it can take");
   std::vector<Value> arguments{name, std::move(value)};
   if (!sender.is_nil()) arguments.push_back(std::move(sender));
   script_runner_.call(id, "on_message", std::move(arguments));

@@ -52,7 +52,7 @@ class Objects {
   void deliver_messages();
   /// Returns how many objects it has considered or reached, weighted by the work.
   std::size_t deliver(const agentlib::Message& message, const agentlib::Recipients& recipients);
-  /// Calls `on_message`, unless the object has had its fill in this tick.
+  /// Calls `on_message`, unless the object is being flooded.
   void call_on_message(ObjectId id, std::string_view name, Value value, Value sender = {});
   void handle_encounter(const agentlib::Encounter& encounter);
   void handle_blocked_person(ObjectId id, PersonId person);
@@ -72,8 +72,6 @@ class Objects {
   BuildingTrade trade_{store_};
   VehicleObjects vehicles_{store_, script_runner_};
   agentlib::ObjectQueries queries_{store_, repository_, trade_, vehicles_};
-  /// How often each object has had `on_message` called in this tick.
-  std::map<ObjectId, std::uint32_t> messages_received_;
   /// The lift shafts that CITY currently has.
   std::vector<city::Shaft> shafts_;
   /// How many of the scenario's commands, which are sorted by time, have been executed.

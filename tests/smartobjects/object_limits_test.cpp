@@ -76,6 +76,22 @@ TEST(GreedyObjects, CannotMultiplyTheirInstructionsByMessagingThemselves) {
   EXPECT_THAT(world.object("it").fault, HasSubstr("more instructions than their allowance"));
 }
 
+TEST(AnObjectsScript, TakesABurstOfMessagesButNotALastingFlood) {
+  const HogAndClock hog(
+      "variables.heard = 0\n"
+      "port = [{name = 'in', direction = 'in'}, {name = 'out', direction = 'out'}]",
+      "local function send(self) for i = 1, 5000 do self:send('out', 1) end end\n"
+      "function init(self) send(self) self:wait(1) end\n"
+      "function run(self) send(self) end\n"
+      "function on_message(self) self.heard = self.heard + 1 end");
+  TestWorld world(hog.scenario + "\n[[wire]]\nfrom = 'it.out'\nto = 'it.in'");
+  world.step(5);
+  EXPECT_EQ(world.value_of("it", "heard"), "5000");
+  EXPECT_THAT(world.events_of("dropped"), IsEmpty());
+  ASSERT_TRUE(world.step_until([&] { return !world.events_of("dropped").empty(); }, 15));
+  EXPECT_THAT(world.object("it").fault, IsEmpty());
+}
+
 TEST(GreedyObjects, CannotFillTheWiresWithSlowMessages) {
   const HogAndClock hog(
       "port = [{name = 'in', direction = 'in'}, {name = 'out', direction = 'out'}]",
