@@ -1,8 +1,5 @@
 #include "deploy/scenario/hosts.h"
 
-#include <unistd.h>
-
-#include <array>
 #include <numeric>
 #include <sstream>
 
@@ -45,11 +42,9 @@ Host parse_host_line(std::string line) {
 
 bool is_this_machine(const Host& host) {
   const std::string name = host.name.substr(host.name.rfind('@') + 1);
-  std::array<char, 256> hostname{};
-  gethostname(hostname.data(), hostname.size() - 1);
-  if (name == "localhost" || name == fold(hostname.data())) return true;
-  // Any other name may mean something only to ssh.
-  return name.find_first_not_of("0123456789.") == std::string::npos && proto::is_this_machine(name);
+  // Other names are not looked up, because they may mean something only to ssh.
+  const bool is_numeric = name.find_first_not_of("0123456789.") == std::string::npos;
+  return is_numeric ? proto::is_this_machine(name) : proto::is_own_host_name(name);
 }
 
 }  // namespace

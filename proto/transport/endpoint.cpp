@@ -6,6 +6,7 @@
 #include <netinet/tcp.h>
 #include <sys/socket.h>
 #include <sys/un.h>
+#include <unistd.h>
 
 #include <array>
 #include <cmath>
@@ -162,7 +163,14 @@ bool is_local(const std::string& endpoint) {
          host_of(endpoint) == "localhost";
 }
 
+bool is_own_host_name(const std::string& name) {
+  std::array<char, 256> own{};
+  gethostname(own.data(), own.size() - 1);
+  return name == "localhost" || fold(name) == fold(own.data());
+}
+
 bool is_this_machine(const std::string& host) {
+  if (is_own_host_name(host)) return true;
   const auto address = resolve_tcp(host, 1);
   if (!address) return false;
   const std::string numeric = numeric_host_of(*address);

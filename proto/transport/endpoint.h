@@ -30,6 +30,8 @@ std::string any_free_endpoint_like(const std::string& endpoint);
 
 /// Returns whether only this machine can reach the endpoint.
 bool is_local(const std::string& endpoint);
+/// Returns whether a name is `localhost` or this machine's host name, without looking it up.
+bool is_own_host_name(const std::string& name);
 /// Returns whether a name or an address is one of this machine's.
 bool is_this_machine(const std::string& host);
 /// Returns the local address from which this machine reaches the endpoint.

@@ -116,6 +116,9 @@ def test_what_release_0_1_wrote_is_replaced(here):
     for writer, stored in {"csv": "tracks.csv", "events": "events.jsonl",
                            "city": "run/run.city"}.items():
         throng(*WRITERS[writer], shutil.copy(STORED / stored, here))
+
+
+def test_a_picture_is_known_only_by_the_software_that_it_names(here, refuses):
     picture = here / "old.png"
     throng(*WRITERS["picture"], picture)
     with Image.open(picture) as image:
@@ -123,7 +126,7 @@ def test_what_release_0_1_wrote_is_replaced(here):
     unsigned, count = re.subn(rb"(?s).{4}tEXtSoftware\0Throng.{4}", b"", picture.read_bytes())
     assert count == 1
     picture.write_bytes(unsigned)
-    throng(*WRITERS["picture"], picture)
+    refuses("that Throng wrote", *WRITERS["picture"], picture)
 
 
 def test_an_input_is_kept_by_any_name_and_whatever_the_flags(here, refuses):

@@ -17,11 +17,8 @@ constexpr std::size_t png_header_size = 33;
 /// A whole tEXt chunk: its length, its type, the keyword, the text and the CRC.
 constexpr std::string_view software_chunk = "\0\0\0\x0ftEXtSoftware\0Throng\x45\x54\x7f\x2e"sv;
 
-/// Release 0.1 named no software. Its pictures are 8-bit RGB with no optional chunk, and start
-/// with a block of 8 KiB.
 constexpr proto::OutputKind picture_output{
-    "a picture", R"(\x89PNG\r\n\x1a\n[\s\S]{16}\x08\x02\x00{3}[\s\S]{4})"
-                 R"((\x00{3}\x0ftEXtSoftware\x00Throng|\x00\x00\x20\x00IDAT\x78\x9c))"};
+    "a picture", R"(\x89PNG\r\n\x1a\n[\s\S]{25}\x00{3}\x0ftEXtSoftware\x00Throng)"};
 
 std::string frame_name(std::size_t number) {
   return fmt::format("{:06}.png", number);
