@@ -21,11 +21,11 @@ proto::JournalEntry order_entry(Tick tick, const std::string& payload = "order")
   return entry;
 }
 
-/// With O_TRUNC, some file systems wait for the disk.
+/// Truncating makes some file systems wait for the disk.
 void put_bytes(const Path& path, std::string_view bytes) {
   File file(path, O_WRONLY | O_CREAT);
   file.write(bytes);
-  file.truncate(bytes.size());
+  if (file.size() > bytes.size()) file.truncate(bytes.size());
 }
 
 /// A journal with orders at the ticks 10, 20, 30 and 40.
