@@ -77,7 +77,8 @@ std::vector<std::string> envelope_seeds() {
 void run_journal(std::string_view input) {
   const ScratchRun run;
   write_input(run.files.journal(), journal_format, input);
-  const controller::StoredRun stored(run.files.directory);
+  controller::StoredRun stored(run.files.directory);
+  stored.quarantine_damaged_files();
   proto::EventLoop loop;
   if (!controller::Journal(loop, stored).find_command("once") || stored.pace().paused())
     throw InputError("the command is lost");

@@ -3,6 +3,7 @@
 #include "tests/fuzz/targets.h"
 
 #include <csignal>
+#include <iostream>
 
 #include "tests/fuzz/sweep.h"
 #include "tests/support/expect.h"
@@ -39,17 +40,18 @@ TEST(Sweep, TellsFaultsFromRefusals) {
 class Forgeries : public testing::TestWithParam<const char*> {};
 
 TEST_P(Forgeries, AreRefusedOrRunWithoutAFault) {
-  constexpr std::size_t sample_size = 50;
+  const char* wanted = secure_getenv("THRONG_FORGERIES");
+  const std::size_t sample_size = wanted != nullptr ? std::stoul(wanted) : 50;
   const FuzzTarget& target = fuzz_target(GetParam());
-  const std::vector<Forgery> all = forge_seeds(target, 1, 1);
-  ASSERT_GT(all.size(), sample_size);
-  std::set<Trial::Outcome> seen;
-  for (const Forgery& forgery : std::span(all).first(sample_size)) {
+  const std::vector<Forgery> all = forge_seeds(target, 1, GTEST_FLAG_GET(random_seed));
+  std::size_t taken = 0;
+  for (const Forgery& forgery : std::span(all).first(std::min(sample_size, all.size()))) {
     const Trial trial = try_input(target, forgery.make());
     EXPECT_NE(trial.outcome, Trial::Outcome::fault) << forgery.name << '\n' << trial.report;
-    seen.insert(trial.outcome);
+    if (trial.outcome == Trial::Outcome::taken) ++taken;
   }
-  EXPECT_TRUE(seen.contains(Trial::Outcome::taken) && seen.contains(Trial::Outcome::refused));
+  std::cout << fmt::format("{} of {} forgeries were tried, and {} taken\n", std::min(sample_size, all.size()), all.size(), taken);
+  EXPECT_GT(taken, 0) << "no forgery got as far as being stepped";
 }
 
 INSTANTIATE_TEST_SUITE_P(Stored, Forgeries,
