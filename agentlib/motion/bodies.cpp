@@ -186,6 +186,9 @@ void Bodies::validate() const {
   THRONG_ASSERT(std::ranges::is_sorted(keys_));
   for (Slot slot = 0; slot < size(); ++slot) {
     THRONG_ASSERT(contains(id_at(slot)) && slot_of(id_at(slot)) == slot);
+    THRONG_ASSERT(std::min(columns_.speed[slot], columns_.desired_speed[slot]) >=
+                  -model::fastest_speed);
+    THRONG_ASSERT(std::abs(columns_.extra_radius[slot]) < model::neighbour_range);
     THRONG_ASSERT(is_in_range(position_at(slot) / 2) &&
                   keys_[slot] == CellKey::of(position_at(slot)));
   }

@@ -18,7 +18,8 @@ void Shard::apply_steering(Slot slot, const Steering& steering, Tick tick) {
   BodyColumns& c = bodies.columns();
   const Vec2 position = bodies.position_at(slot);
   std::tie(c.aim_x[slot], c.aim_y[slot]) = Vec2::fields(steering.aim);
-  c.desired_speed[slot] = steering.desired_speed;
+  // The kernel caps a speed from above only.
+  c.desired_speed[slot] = std::max(-model::fastest_speed, steering.desired_speed);
   c.avoidance_weight[slot] = steering.avoidance_weight;
   c.steer_at[slot] = steering.ticks == never ? never : tick + steering.ticks;
   if (steering.level) {

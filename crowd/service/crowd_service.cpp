@@ -20,6 +20,10 @@ city::RouteAnswer from_wire(const proto::Routes::Route& wire) {
   if (wire.has_place()) answer.route.place = {wire.place()};
   if (wire.has_entrance()) answer.route.entrance = {wire.entrance()};
   const auto& numbers = wire.waypoints();
+  // The answer may have waited in a checkpoint, so it is checked as stored data is.
+  THRONG_ASSERT(wire.levels().empty() || wire.levels_size() == numbers.size() / 4);
+  THRONG_ASSERT(
+      std::ranges::all_of(numbers, [](float any) { return std::abs(any) < 2 * max_coordinate; }));
   answer.route.waypoints.reserve(numbers.size() / 4);
   for (int i = 0; i + 3 < numbers.size(); i += 4) {
     const auto level =
@@ -30,6 +34,7 @@ city::RouteAnswer from_wire(const proto::Routes::Route& wire) {
   for (const std::uint32_t link : wire.links()) {
     answer.route.waypoints.at(link).is_shaft = true;
   }
+  answer.route.validate_fields();
   return answer;
 }
 

@@ -50,7 +50,8 @@ TEST_P(Forgeries, AreRefusedOrRunWithoutAFault) {
     EXPECT_NE(trial.outcome, Trial::Outcome::fault) << forgery.name << '\n' << trial.report;
     if (trial.outcome == Trial::Outcome::taken) ++taken;
   }
-  std::cout << fmt::format("{} of {} forgeries were tried, and {} taken\n", std::min(sample_size, all.size()), all.size(), taken);
+  std::cout << fmt::format("{} of {} forgeries were tried, and {} taken\n",
+                           std::min(sample_size, all.size()), all.size(), taken);
   EXPECT_GT(taken, 0) << "no forgery got as far as being stepped";
 }
 
