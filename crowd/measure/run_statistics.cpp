@@ -1,5 +1,6 @@
 #include "crowd/measure/run_statistics.h"
 
+#include "proto/departures.h"
 #include "proto/geometry.h"
 
 namespace throng::crowd {
@@ -123,7 +124,7 @@ void RunStatistics::record_trips(const Outbox& outbox, Tick now) {
     const auto known = std::ranges::find(exits, name, &proto::Measures::Exit::name);
     proto::Measures::Exit& exit = known == exits.end() ? *exits.Add() : *known;
     exit.set_name(name);
-    exit.add_ticks(now);
+    proto::add_departure(exit, now);
   }
   for (const PersonId person : outbox.departed) {
     trips_.put(person, {now});
@@ -173,6 +174,7 @@ void RunStatistics::restore(StateReader& state, proto::Measures measures) {
     cell.peak = static_cast<std::uint8_t>(wire.peak());
   }
   THRONG_ASSERT(measures.interval() > 0 && measures.rows_size() <= max_rows);
+  std::ranges::for_each(measures.exits(), proto::check_departures);
   *measures.mutable_grid() = measures_.grid();
   measures.clear_trip_times();
   measures.clear_waits();

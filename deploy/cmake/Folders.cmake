@@ -126,4 +126,3 @@ throng_folder(deploy/world USES city/service crowd/service smartobjects/service 
 throng_folder(deploy/local USES controller/clock deploy/world rbbs/service)
 throng_folder(deploy/cli USES city/export clients/console clients/export clients/monitor
   deploy/launcher deploy/local EXCEPT main.cpp)
-throng_folder(deploy/mpirun USES proto/transport)
