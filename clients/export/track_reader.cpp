@@ -9,11 +9,16 @@
 namespace throng::clients {
 namespace {
 
-Path require_recording(const proto::RunFiles& files) {
-  if (!std::filesystem::exists(files.recording()))
+RecordReader open_recording(const proto::RunFiles& files, const proto::RunSpec& run) {
+  if (run.record() == 0 && !std::filesystem::exists(files.recording()))
     throw InputError("{}: has no recording; run with --record, such as --record 1",
                      files.directory.string());
-  return files.recording();
+  return proto::read_output(files.recording(),
+                            [&] { return RecordReader(files.recording(), recording_format); });
+}
+
+std::optional<std::string> next_record(const proto::RunFiles& files, RecordReader& recording) {
+  return proto::read_output(files.recording(), [&] { return recording.next(); });
 }
 
 const char* name_of(proto::Frame::State state) {
@@ -30,12 +35,13 @@ TrackReader::TrackReader(const proto::RunFiles& run_files, const proto::RunSpec&
     : files(run_files),
       filter(export_filter),
       frames_per_second(run.record()),
-      reader_(require_recording(files), recording_format),
-      origin_(proto::parse<proto::RecordingHeader>(reader_.next().value_or("")).origin()),
+      reader_(open_recording(files, run)),
+      origin_(
+          proto::parse<proto::RecordingHeader>(next_record(files, reader_).value_or("")).origin()),
       projection_({origin_.lon(), origin_.lat()}) {}
 
 bool TrackReader::next() {
-  while (const auto record = reader_.next()) {
+  while (const auto record = next_record(files, reader_)) {
     const auto entry = proto::parse<proto::RecordingEntry>(*record);
     ++frames_read_;
     if (entry.tick() > filter.until) return false;

@@ -48,6 +48,8 @@ class Comparison {
         fmt::format("{} and {}", names_[0], names_[1]),
         Html::of("{}<br>{}", heading(0), heading(1)),
         section("figures", "What changed", figures) +
+            section("errors-a", "Errors in A", errors_of(runs_[0])) +
+            section("errors-b", "Errors in B", errors_of(runs_[1])) +
             section("map", "Where",
                     maps.empty() ? note("The two are not on like maps, so none is drawn.") : maps) +
             section("day", "Over time", charts_of({{"A", &runs_[0]}, {"B", &runs_[1]}})) +

@@ -37,7 +37,8 @@ std::string single_run_page(const Runs& runs) {
   const RunResults& run = runs.front();
   const city::Atlas atlas(city::load_city(run.files.city()));
   return page(title_of(run.files.directory), describe(runs),
-              headline_tiles(runs) + map_sections(run, atlas) + run_sections(run) +
+              headline_tiles(runs) + section("errors", "Errors", errors_of(runs)) +
+                  map_sections(run, atlas) + run_sections(run) +
                   section("repeat", "To repeat it", provenance(run)) +
                   map_attribution(atlas.city()));
 }
@@ -66,7 +67,8 @@ std::string multi_seed_page(const Path& directory, const Runs& runs) {
   figures += note("The spread is the standard deviation between seeds.");
   if (!cover_same_period(runs.front(), runs)) figures += note(different_periods_note);
   return page(title_of(directory), describe(runs),
-              headline_tiles(runs) + section("figures", "Means and spreads", figures) +
+              headline_tiles(runs) + section("errors", "Errors", errors_of(runs)) +
+                  section("figures", "Means and spreads", figures) +
                   section("day", "Over time", charts_of({{"", &runs}})) +
                   section("runs", "The runs", table({"Run", "State at the end"}, rows, 2)));
 }
@@ -91,6 +93,13 @@ std::string write_report(const Path& directory, bool overwrite) {
   std::erase(inputs, proto::RunFiles{directory}.report());
   proto::OutputGuard guard(std::move(inputs));
   return write_report(directory, claim_report(guard, directory, overwrite));
+}
+
+void write_report_at_end(const Path& directory, bool overwrite) {
+  Runs runs;
+  runs.emplace_back(directory);
+  proto::OutputGuard guard;
+  claim_report(guard, directory, overwrite).write(single_run_page(runs));
 }
 
 }  // namespace throng::report

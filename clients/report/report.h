@@ -14,5 +14,7 @@ proto::OutputFile claim_report(proto::OutputGuard& guard, const Path& directory,
 std::string write_report(const Path& directory, const proto::OutputFile& file);
 /// The same, into the directory's `report.html`.
 std::string write_report(const Path& directory, bool overwrite = false);
+/// For a run that has just ended, and so has told the user of any loss in its journal already.
+void write_report_at_end(const Path& directory, bool overwrite);
 
 }  // namespace throng::report

@@ -16,6 +16,7 @@ struct EventCounter {
     const std::string& type = event.type();
     if (type == "stuck") return count_standstill(event);
     if (type == "boarded" || type == "alighted") return count_ride(event);
+    if (type == "error") return count_error(event);
     if (type == "used") ++totals.uses[event.what()];
     if (type == "failed") ++totals.failures[fmt::format("{}: {}", event.what(), event.why())];
     if (type == "started" && event.who() == "crowds" &&
@@ -25,6 +26,14 @@ struct EventCounter {
       buses[event.who()].first = event.why();
       ++totals.lines[event.why()].calls;
     }
+  }
+
+  void count_error(const proto::Event& event) {
+    const auto [entry, is_new] = error_indices.try_emplace(event.why(), totals.errors.size());
+    if (is_new) totals.errors.push_back({event.why(), event.tick(), 0, {}});
+    EventTotals::Error& error = totals.errors[entry->second];
+    ++error.count;
+    error.who.insert(event.who());
   }
 
   /// The event's `what` ends in the coordinates.
@@ -58,6 +67,8 @@ struct EventCounter {
   EventTotals& totals;
   /// The line of each bus, and its number of riders.
   std::map<std::string, std::pair<std::string, std::uint64_t>> buses;
+  /// The index in `totals.errors` of each cause.
+  std::map<std::string, std::size_t> error_indices;
 };
 
 }  // namespace
@@ -66,9 +77,10 @@ RunResults::RunResults(const Path& directory)
     : files{directory},
       run(proto::read_spec(files)),
       summary(proto::read_summary(files)),
-      measures(proto::parse<proto::Measures>(
-          decompress(read_single_record(files.measures(), measures_format).bytes))) {
-  proto::warn_of_journal_damage(files, run);
+      measures(proto::read_output(files.measures(), [&] {
+        return proto::parse<proto::Measures>(
+            decompress(read_single_record(files.measures(), measures_format).bytes));
+      })) {
   EventCounter counter{event_totals};
   proto::for_each_event(files, std::bind_front(&EventCounter::count, &counter));
 }
@@ -117,6 +129,9 @@ Runs load_runs(const Path& directory) {
   }
   std::ranges::sort(runs, {}, [](const RunResults& item) { return item.run.seed(); });
   if (runs.empty()) runs.emplace_back(directory);
+  for (const RunResults& results : runs) {
+    proto::warn_of_journal_damage(results.files, results.run);
+  }
   return runs;
 }
 

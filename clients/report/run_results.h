@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "base/time.h"
 #include "proto/measures.pb.h"
@@ -22,6 +23,13 @@ struct EventTotals {
   struct BusStop {
     std::uint64_t boarded = 0, alighted = 0;
   };
+  /// The `error` events that have one cause.
+  struct Error {
+    std::string why;
+    Tick first_at = 0;
+    std::uint64_t count = 0;
+    std::set<std::string> who;
+  };
 
   /// The keys are x and y in the user's coordinates, rounded to the metre.
   std::map<std::pair<double, double>, Standstill> standstills;
@@ -30,6 +38,8 @@ struct EventTotals {
   std::map<std::string, BusStop> stops;
   /// Why trips failed, and how often.
   std::map<std::string, std::uint64_t> failures;
+  /// In order of time.
+  std::vector<Error> errors;
   /// The first alarm or, if there was none, the first crowd event.
   std::optional<std::pair<Tick, std::string>> first_event;
 };
@@ -61,6 +71,7 @@ struct RunResults {
 using Runs = std::vector<RunResults>;
 
 /// Loads one run, or all runs in a folder that `--seeds` has filled, in order of seed.
+/// Tells the user of any loss in their journals.
 Runs load_runs(const Path& directory);
 
 // These two functions return nullopt for an empty tally.

@@ -1,5 +1,7 @@
 #include "clients/report/run_sections.h"
 
+#include <fmt/ranges.h>
+
 #include "base/bytes.h"
 #include "base/text.h"
 #include "clients/report/charts.h"
@@ -241,6 +243,31 @@ Html run_sections(const RunResults& run) {
          section("clearance", "Clearance", clearance_section(run)) +
          section("objects", "Objects", side_by_side(objects)) +
          section("buses", "Buses", side_by_side(lines + stops));
+}
+
+Html errors_of(const Runs& runs) {
+  constexpr std::size_t max_causes = 50;
+  constexpr std::size_t max_names = 5;
+  std::vector<TableRow> rows;
+  std::size_t causes = 0;
+  for (const RunResults& run : runs) {
+    for (const EventTotals::Error& error : run.event_totals.errors) {
+      if (++causes > max_causes) continue;
+      const auto shown = static_cast<std::ptrdiff_t>(std::min(error.who.size(), max_names));
+      std::string who =
+          fmt::to_string(fmt::join(error.who.begin(), std::next(error.who.begin(), shown), ", "));
+      if (error.who.size() > max_names)
+        who += fmt::format(" and {} more", format_number(error.who.size() - max_names));
+      std::string when = run.clock_at(error.first_at);
+      if (runs.size() > 1) when += fmt::format(", seed {}", run.run.seed());
+      rows.push_back({who, when, error.why, format_number(error.count)});
+    }
+  }
+  if (rows.empty()) return {};
+  std::string text = "What failed did not act as it was meant to, so the results may be unsound.";
+  if (causes > max_causes)
+    text += fmt::format(" These are the first {} of {} causes.", max_causes, format_number(causes));
+  return table({"What failed", "First at", "Why", "Times"}, rows, 3) + note(text);
 }
 
 Html provenance(const RunResults& run) {

@@ -8,6 +8,8 @@ namespace throng::report {
 /// Returns the sections about a run's people, trips, gauges, exits, objects and buses. A section
 /// that has nothing to show is left out.
 Html run_sections(const RunResults& run);
+/// Lists the `error` events of the runs by cause. Returns empty HTML if there were none.
+Html errors_of(const Runs& runs);
 /// Returns the information that is needed to reproduce the run.
 Html provenance(const RunResults& run);
 /// Charts several runs together. Each set of runs has a name and a colour.

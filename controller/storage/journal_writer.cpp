@@ -11,7 +11,8 @@ namespace {
 
 [[noreturn]] void end_run_without(const Path& path) {
   throw proto::FatalError(
-      "{}: has been deleted or replaced, so the run could keep no more commands, and ends here",
+      "{}: has been deleted or replaced, so the run could keep no more commands, and ends here. "
+      "If its directory was moved, `throng resume` works on the new name",
       path.string());
 }
 

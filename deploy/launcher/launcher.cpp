@@ -20,7 +20,7 @@ void write_run_report(const RunDirectory& directory, const RunSettings& settings
   if (!settings.wants_report) return;
   show_progress("Writing the report");
   try {
-    report::write_report(directory.path(), settings.overwrite);
+    report::write_report_at_end(directory.path(), settings.overwrite);
     clear_progress();
   } catch (const Failure& error) {
     clear_progress();
@@ -184,8 +184,9 @@ void serve_controller(const ControllerCommand& command, const GivenOptions& opti
   for (const auto& [name, value] : options) {
     if (!command.stored.empty() && !is_given_each_time(name))
       throw InputError(
-          "--stored goes only with --listen, --keys and --patience, or "
-          "--allow-program, --report and --overwrite");
+          "--{} cannot be given with --stored, which keeps the run's original options; --stored "
+          "goes only with --listen, --keys, --patience, --allow-program, --report and --overwrite",
+          name);
     if (name == "ranks" || name == "hosts" || name == "city-workers" || name == "seeds")
       throw InputError("--{} is for `throng run`; by hand, start those processes yourself", name);
   }
@@ -200,7 +201,11 @@ void serve_controller(const ControllerCommand& command, const GivenOptions& opti
 
   RunDirectory directory(make_run_directory(settings));
   if (command.may_resume) {
-    if (holds_run(directory.path())) return resume_as_given(directory, settings);
+    if (holds_run(directory.path())) {
+      std::cerr << fmt::format("throng: resuming the run in {}, with its original options\n",
+                               directory.path().string());
+      return resume_as_given(directory, settings);
+    }
     directory.discard_unstarted_run();
   }
   directory.create_run(settings);

@@ -27,8 +27,10 @@ RunSettings settings_to_resume(const controller::StoredRun& stored, const GivenO
   if (options.contains("duration"))
     settings.spec.add_command("--duration=" + options.at("duration"));
   if (settings.spec.duration() == from && from > 0 && stored.has_ended_cleanly())
-    std::cerr
-        << "throng: the run is at the end of its duration; a longer --duration takes it further\n";
+    std::cerr << fmt::format(
+        "throng: the run is at the end of its duration; `throng resume {} --duration TIME` with a "
+        "longer time takes it further\n",
+        stored.files.directory.string());
   return settings;
 }
 

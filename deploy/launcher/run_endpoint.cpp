@@ -1,9 +1,12 @@
 #include "deploy/launcher/run_endpoint.h"
 
+#include "proto/transport/run_lock.h"
+
 namespace throng::deploy {
 
 RunEndpoint::RunEndpoint(const RunDirectory& directory, const RunSettings& settings)
     : directory_(directory),
+      spec_lock_(proto::lock_for_other_machines(directory.path(), directory.files().spec())),
       plain_(settings.listen.empty() || !settings.keys.empty() ? proto::private_endpoint()
                                                                : settings.listen) {
   proto::Announcement::check_is_free(plain_);

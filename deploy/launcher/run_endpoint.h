@@ -17,6 +17,7 @@ class RunEndpoint {
 
  private:
   const RunDirectory& directory_;
+  File spec_lock_;
   std::string plain_;
   std::optional<proto::Announcement> announcement_;
 };

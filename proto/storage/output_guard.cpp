@@ -234,7 +234,8 @@ void OutputGuard::claim_run(const Path& directory, bool overwrite) {
   if (overwrite || taken == parts.end()) return;
   constexpr std::string_view advice = "choose another --out, or add --overwrite";
   if (holds_a_run(files))
-    throw InputError("{}: holds an earlier run; {}", directory.string(), advice);
+    throw InputError("{}: holds an earlier run{}; {}", directory.string(),
+                     is_taken(files.spec()) ? "" : ", whose run.bin is missing", advice);
   throw InputError("{}: exists, and a run would replace it; {}", as_given(*taken), advice);
 }
 

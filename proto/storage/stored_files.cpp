@@ -1,10 +1,12 @@
 #include "proto/storage/stored_files.h"
 
 #include <nlohmann/json.hpp>
+#include <unistd.h>
 
 #include "base/untrusted.h"
 #include "migration/run/run_files.h"
 #include "proto/message.h"
+#include "proto/storage/output_guard.h"
 #include "proto/storage/run_replacement.h"
 #include "proto/storage/stored_checks.h"
 
@@ -30,6 +32,9 @@ RunSpec read_spec(const RunFiles& files) {
       throw InputError("{}: holds several seeds; name one, such as {}", files.directory.string(),
                        entry.path().string());
   }
+  if (!files_of_runs(files.directory).empty())
+    throw InputError("{}: is missing, and the run's other files cannot be used without it",
+                     files.spec().string());
   throw InputError("{}: is not a run directory: it has no {}", files.directory.string(),
                    files.spec().filename().string());
 }
@@ -47,13 +52,23 @@ RunSummary read_summary(const RunFiles& files) {
   }
 }
 
+void fail_to_read_output(const Path& file, const InputError& cause) {
+  const std::string remedy =
+      fmt::format("`throng resume {}` writes it anew", file.parent_path().string());
+  if (!std::filesystem::exists(file)) throw InputError("{}: is missing; {}", file.string(), remedy);
+  // A file that this user may not read need not be damaged.
+  if (access(file.c_str(), R_OK) != 0) throw InputError("{}", cause.what());
+  throw InputError("{}; delete it, and {}", cause.what(), remedy);
+}
+
 void for_each_event(const RunFiles& files, const std::function<void(const Event&)>& visit) {
-  RecordReader reader(files.events(), events_format);
-  while (const auto record = reader.next()) {
+  const Path file = files.events();
+  RecordReader reader = read_output(file, [&] { return RecordReader(file, events_format); });
+  while (const auto record = read_output(file, [&] { return reader.next(); })) {
     const auto batch = parse<EventBatch>(*record);
     std::ranges::for_each(batch.events(), visit);
   }
-  require_fully_read(files, files.events(), reader);
+  require_fully_read(files, file, reader);
 }
 
 void require_fully_read(const RunFiles& files, const Path& file, const RecordReader& reader) {

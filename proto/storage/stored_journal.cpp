@@ -64,19 +64,15 @@ class JournalReader {
     find_lost_end();
     if (!gaps_.empty()) {
       record_loss();
+    } else if (!durable_ && should_have_end()) {
+      record_possible_loss();
     } else if (mended_at_) {
       journal_.damage =
           fmt::format("{}: is damaged at byte {}, but all of its entries are recovered",
                       files_.journal().string(), *mended_at_);
     }
     journal_.end.set_size(whole_.size());
-    if (!journal_.damage.empty()) {
-      journal_.mended = std::move(whole_);
-    } else if (!durable_ && should_have_end()) {
-      journal_.damage = fmt::format(
-          "{}: is missing or damaged, so it is not certain that the journal has its last entries",
-          files_.journal_end().string());
-    }
+    if (!journal_.damage.empty()) journal_.mended = std::move(whole_);
     return std::move(journal_);
   }
 
@@ -180,6 +176,24 @@ class JournalReader {
     loss.set_description(fmt::format("{}: was {}", files_.journal().filename().string(), what));
     journal_.damage = fmt::format("{}: is {}", files_.journal().string(), what);
     journal_.lost_from = entry.tick();
+    append_loss(std::move(entry));
+  }
+
+  /// Without its end, a journal that was cut looks like a whole or a torn one.
+  void record_possible_loss() {
+    JournalEntry entry;
+    entry.set_tick(journal_.end.tick());
+    const std::string what = fmt::format(
+        "missing or damaged, so the journal may have been cut short, and commands that were given "
+        "from tick {} on may be LOST",
+        entry.tick());
+    entry.mutable_loss()->set_description(
+        fmt::format("{}: was {}", files_.journal_end().filename().string(), what));
+    journal_.damage = fmt::format("{}: is {}", files_.journal_end().string(), what);
+    append_loss(std::move(entry));
+  }
+
+  void append_loss(JournalEntry entry) {
     journal_.torn_bytes = 0;
     if (whole_.empty()) whole_ = first_line({journal_format.name, journal_.end.version()});
     append_record(whole_, entry.SerializeAsString());
@@ -266,8 +280,14 @@ StoredJournal read_journal(const RunFiles& files, const RunSpec& spec,
 }
 
 void warn_of_journal_damage(const RunFiles& files, const RunSpec& spec) {
-  if (const std::string damage = read_journal(files, spec).damage; !damage.empty())
-    std::cerr << fmt::format("throng: {}\n", damage);
+  const StoredJournal journal = read_journal(files, spec);
+  for (const JournalEntry& entry : journal.entries) {
+    const bool is_new = !journal.mended.empty() && &entry == &journal.entries.back();
+    if (entry.has_loss() && !is_new)
+      std::cerr << fmt::format(
+          "throng: {}\n", printable((files.directory / "").string() + entry.loss().description()));
+  }
+  if (!journal.damage.empty()) std::cerr << fmt::format("throng: {}\n", journal.damage);
 }
 
 std::optional<JournalEnd> read_journal_end(const RunFiles& files, std::uint64_t run_id) try {

@@ -12,7 +12,7 @@ namespace throng::proto {
 
 /// All that is whole in a journal.
 struct StoredJournal {
-  /// If entries are lost, the last one here is a JournalLoss that says so.
+  /// If entries are or may be lost, the last one here is a JournalLoss that says so.
   std::vector<JournalEntry> entries;
   /// The end of the journal, once it is `mended` and has no torn bytes.
   JournalEnd end;
@@ -31,7 +31,7 @@ struct StoredJournal {
 StoredJournal read_journal(const RunFiles& files, const RunSpec& spec,
                            std::uint64_t entries_expected = 0);
 
-/// Prints the journal's damage, if it has any, to standard error.
+/// Prints the journal's damage, and the losses that it had when it was mended, to standard error.
 void warn_of_journal_damage(const RunFiles& files, const RunSpec& spec);
 
 /// Returns nothing if the file is missing, damaged or of another run.

@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "proto/frames.pb.h"
 #include "proto/storage/run_files.h"
+#include "proto/transport/run_lock.h"
 
 namespace throng::proto {
 namespace {
@@ -114,7 +115,7 @@ Announcement::~Announcement() {
 
 bool is_running_in(const Path& directory) {
   const RunFiles files{directory};
-  while (std::filesystem::exists(files.spec()) && !File(directory, O_RDONLY).try_lock()) {
+  while (std::filesystem::exists(files.spec()) && is_locked_by_a_run(directory)) {
     if (std::filesystem::exists(files.cluster())) return true;
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
@@ -146,8 +147,8 @@ Address find_address(const std::string& connect, const Path& key_file) {
   // A run that is being restored has only its address, and waits for its services to come there.
   const Path file =
       std::filesystem::exists(files.cluster()) ? files.cluster() : files.cluster_address();
-  if (!std::filesystem::exists(file))
-    throw Failure("{}: that run has ended, or has not started yet", connect);
+  if (!is_locked_by_a_run(files.directory) || !std::filesystem::exists(file))
+    throw Failure("{}: nothing runs there; that run has ended, or has not started yet", connect);
   const auto cluster = nlohmann::json::parse(read_file(file), nullptr, false);
   const char* field = key_file.empty() ? "endpoint" : "secured_endpoint";
   if (!cluster.contains(field) || !cluster[field].is_string())

@@ -65,7 +65,8 @@ def test_or_resume_recovers_a_finished_run_as_resume_does(serve, tmp_path, lost)
     resumed = shutil.copytree(served.out, tmp_path / "resumed")
     told = call("resume", resumed).stderr.replace(str(resumed), str(served.out))
     controller = serve(tmp_path / "moved.osm", "--speed", "max", "--out", served.out, "--or-resume")
-    assert controller.communicate(timeout=PATIENCE_S)[1] == told and controller.returncode == 0
+    notice, rest = controller.communicate(timeout=PATIENCE_S)[1].split("\n", 1)
+    assert "original options" in notice and rest == told and controller.returncode == 0
     assert served.result() == result == Run(resumed).result()
 
 

@@ -3,6 +3,7 @@ import fcntl
 import json
 import os
 import stat
+import struct
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,19 +43,31 @@ def find(where: Location, key_file: Location) -> Address:
 
 def _read_cluster(directory: Path) -> dict[str, str]:
     """A run that is being restored has only its address, and waits for its services there."""
-    while True:
-        is_locked = _is_locked(directory)
+    # A copy of a run has these files too, and a kill leaves them behind.
+    while _is_locked(directory) or _is_locked_from_afar(directory):
         for name in "cluster.json", "cluster-address.json":
             try:
                 cluster: dict[str, str] = json.loads((directory / name).read_text())
                 return cluster
             except FileNotFoundError:
                 continue
-            except OSError:
-                is_locked = False
-        if not is_locked:
-            raise Gone(f"{directory}: no run is going on there")
+            except OSError as error:
+                raise Gone(f"{directory / name}: {error.strerror}") from error
         time.sleep(0.05)
+    raise Gone(f"{directory}: no run is going on there")
+
+
+def _is_locked_from_afar(directory: Path) -> bool:
+    """A run also locks one byte of run.bin, which a shared file system shows to other machines."""
+    layout = "hhqqi4x"  # struct flock
+    try:
+        byte = directory.stat().st_ino % (2**63 - 1)
+        with (directory / "run.bin").open("rb") as spec:
+            found = fcntl.fcntl(spec, fcntl.F_OFD_GETLK,
+                                struct.pack(layout, fcntl.F_WRLCK, os.SEEK_SET, byte, 1, 0))
+    except OSError:
+        return False
+    return bool(struct.unpack(layout, found)[0] != fcntl.F_UNLCK)
 
 
 def _is_locked(directory: Path) -> bool:

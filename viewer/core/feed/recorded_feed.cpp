@@ -91,7 +91,8 @@ class Recording {
 class RecordedFeed final : public Feed {
  public:
   explicit RecordedFeed(const proto::RunFiles& files)
-      : recording_(files.recording()),
+      : recording_(
+            proto::read_output(files.recording(), [&] { return Recording(files.recording()); })),
         atlas_(std::make_shared<city::Atlas>(city::load_city(files.city()))) {
     clock_ = {proto::read_spec(files).start(), false, 1, recording_.tick_of(recording_.size() - 1)};
     seek(0);
@@ -271,7 +272,7 @@ class RecordedFeed final : public Feed {
 
 std::unique_ptr<Feed> recorded_feed(const std::string& directory) {
   const proto::RunFiles files{directory};
-  if (proto::read_spec(files).record() == 0 || !std::filesystem::exists(files.recording()))
+  if (proto::read_spec(files).record() == 0)
     throw InputError(
         "{}: that run is over and has no recording; run with --record, such as --record 2",
         directory);
