@@ -37,6 +37,7 @@ void changes(benchmark::State& state, proto::Change::Kind kind) {
 
 void in_one_tick_and_one_a_tick(benchmark::internal::Benchmark* runs) {
   runs->ArgNames({"changes", "per_route"})->Iterations(1)->Unit(benchmark::kMillisecond);
+  runs->MeasureProcessCPUTime();
   runs->Args({1000, 1000})->Args({10'000, 10'000})->Args({100, 1})->Args({1000, 1});
 }
 
