@@ -4,7 +4,7 @@
 
 #include "base/name_lookup.h"
 #include "controller/routing/message_router.h"
-#include "controller/storage/journal.h"
+#include "controller/storage/stored_run.h"
 #include "proto/crowd.pb.h"
 #include "rbbs/answers/completion.h"
 #include "rbbs/answers/explanation.h"
@@ -77,10 +77,9 @@ std::vector<std::string> envelope_seeds() {
 void run_journal(std::string_view input) {
   const ScratchRun run;
   write_input(run.files.journal(), journal_format, input);
-  controller::StoredRun stored(run.files.directory);
-  stored.quarantine_damaged_files();
-  proto::EventLoop loop;
-  if (!controller::Journal(loop, stored).find_command("once") || stored.pace().paused())
+  const controller::StoredRun stored(run.files.directory);
+  if (std::ranges::count(stored.journal, "once", &proto::JournalEntry::key) == 0 ||
+      stored.pace().paused())
     throw InputError("the command is lost");
 }
 
