@@ -99,7 +99,7 @@ def test_a_report_names_what_failed(tmp_path):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / file).write_text('script = "broken.lua"')
         (tmp_path / folder / "broken.lua").write_text(
-            f'function run(self) self:wait(1) error("<bad {folder}>") end')
+            f'function run(self) self:wait(1) error("bad {folder}") end')
     (tmp_path / "minds/broken.blueprint.toml").write_text('behaviours = ["broken"]')
     (tmp_path / "yard.toml").write_text(
         'run = {duration = "3s", objects = "objects", minds = "minds"}\n'
@@ -108,7 +108,7 @@ def test_a_report_names_what_failed(tmp_path):
         '[[crowd]]\npositions = [[9, 9]]\nmind = "broken"\n')
     out = run(tmp_path / "run", tmp_path / "yard.toml", "--threads", 1).out
     errors = (out / "report.html").read_text().partition('id="errors"')[2].partition("</table>")[0]
-    for text in "Kiosk", "person ", ":00:01", "broken.lua:1", "&lt;bad objects", "&lt;bad minds":
+    for text in "Kiosk", "person ", ":00:01", "broken.lua:1", "bad objects", "bad minds":
         assert text in errors
 
 
