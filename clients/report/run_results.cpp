@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "base/text.h"
 #include "clients/report/charts.h"
+#include "proto/departures.h"
 #include "proto/message.h"
 #include "proto/storage/stored_journal.h"
 
@@ -81,6 +82,7 @@ RunResults::RunResults(const Path& directory)
         return proto::parse<proto::Measures>(
             decompress(read_single_record(files.measures(), measures_format).bytes));
       })) {
+  std::ranges::for_each(*measures.mutable_exits(), proto::expand_departures);
   EventCounter counter{event_totals};
   proto::for_each_event(files, std::bind_front(&EventCounter::count, &counter));
 }

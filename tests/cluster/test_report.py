@@ -198,3 +198,13 @@ def test_what_cannot_be_done_says_why_and_loses_nothing(start, tmp_path):
     throng("run", scenario, "--seeds", "7..8", "--out", folder, "--overwrite")
     assert sorted(path.name for path in folder.glob("seed-*")) == [
         "seed-1-branch", "seed-7", "seed-8"]
+
+
+def test_all_are_counted_at_an_exit_that_keeps_only_some_of_their_times(tmp_path, monkeypatch):
+    monkeypatch.setenv("THRONG_VALIDATE", "0")
+    field = "POLYGON ((0 0, 150 0, 150 150, 0 150, 0 0))"
+    (tmp_path / "field.toml").write_text(
+        f'[city]\nwalkable = "{field}"\n[[place]]\nname = "out"\narea = "{field}"\n'
+        f'[[crowd]]\npeople = 9000\narea = "{field}"\ngoal = "out"\non_arrival = "leave"\n')
+    run(tmp_path / "run", tmp_path / "field.toml", "--duration", "10s")
+    assert "9,000 of 9,000 people left" in (tmp_path / "run/report.html").read_text()
