@@ -312,6 +312,7 @@ void Objects::restore(StateReader& state) {
   store_.restore(state);
   script_runner_.compile_scripts();
   state.read(object_system_section, *this);
+  THRONG_ASSERT(std::cmp_less_equal(commands_done_, store_.run.object_commands_size()));
   state.read(sensors_section, runtime_.sensors);
   state.read(object_plans_section, script_runner_.plans());
   script_runner_.plans().build_indexes();
