@@ -100,6 +100,7 @@ CrowdService::CrowdService(proto::Participant& participant, city::Atlas& atlas,
     population.restore(state);
     crowds_.restore(state);
     state.read(crowd_service_section, *this);
+    THRONG_ASSERT(density_period_ > 0);
     rule_feed_.restore(state);
     gauges_.emplace(participant.run(), atlas.city().origin, population).restore(state);
     statistics_.emplace(atlas.city(), population, *gauges_)

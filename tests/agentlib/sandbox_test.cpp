@@ -142,8 +142,7 @@ TEST(Sandbox, LeavesOrdinaryWorkWithinASlice) {
         "local t = {} for i = 1, 45000 do t[i] = i * 2 end",
         "local t = {} for i = 1, 900 do t[i] = i * 7919 % 1000 end table.sort(t)",
         "local s = '' for i = 1, 3000 do s = s .. 'x' end",
-        "local s = ('ab,'):rep(3000) for i = 1, #s do if s:sub(i, i) == ',' then s:find(',', i) "
-        "end end",
+        "local s = ('ab,'):rep(3000) for i=1,#s do if s:sub(i,i) == ',' then s:find(',',i) end end",
         "local t = {} for i = 1, 10000 do t[i * 1000003] = i end",
         "local function f(n) return n > 0 and 1 + f(n - 1) or 0 end f(15000)"}) {
     EXPECT_EQ(LoneScript(body).finish(), "nothing") << body;

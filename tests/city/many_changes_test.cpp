@@ -43,6 +43,7 @@ std::string walls_near(const Atlas& atlas, Vec2 point) {
 std::string some_routes(const Router& router, const City& city, std::uint64_t seed) {
   Random random(seed, 0, 0, "routes");
   std::vector<RouteQuery> queries;
+  queries.reserve(60);
   for (int count = 0; count < 60; ++count) {
     queries.push_back({.from = {city.spawn_points[random.below(city.spawn_points.size())].point},
                        .place = {random.below(city.places.size())},

@@ -213,7 +213,7 @@ TEST(Actions, AtABuildingPeopleEnterWaitOutsideUseItsDoorOrLeave) {
   const Vec2 doorstep =
       world.atlas.meeting_point(world.atlas.place_names().find("bakery").front()).point;
   EXPECT_EQ(world.count(Presence::indoors), 2);
-  EXPECT_TRUE(world.people_of("leave").empty());
+  EXPECT_EQ(world.count(Presence::gone), 2);
   EXPECT_EQ(world.count(Presence::outdoors), 4);
   EXPECT_LT(max_distance_from(doorstep, world.positions_of("wait")), 2.5F);
   EXPECT_LT(max_distance_from(doorstep, world.positions_of("use")), 5);
