@@ -36,7 +36,7 @@ bool skip_entry_field(google::protobuf::io::CodedInputStream& input) {
 /// This takes constant time, and rules out nearly every offset before anything is hashed.
 EntryLengths possible_entry_lengths(std::string_view bytes) {
   google::protobuf::io::CodedInputStream input(
-      static_cast<const std::uint8_t*>(static_cast<const void*>(bytes.data())),
+      reinterpret_cast<const std::uint8_t*>(bytes.data()),
       static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX)));
   EntryLengths lengths;
   lengths.push_back(0);

@@ -78,7 +78,7 @@ EdgeValues edge_lists(const Type& type, std::string_view bytes) {
   ArchiveReader reader(bytes);
   type.for_each_part(reader, nullptr,
                      [&](std::size_t) { items.emplace_back(type.parts.front()->skip(reader)); });
-  const auto encode = [](auto first, auto end, const std::string& extra = "") {
+  const auto encode = [](const auto& first, const auto& end, const std::string& extra = "") {
     const auto count = static_cast<std::uint32_t>(end - first) + (extra.empty() ? 0U : 1U);
     return std::accumulate(first, end, to_bytes(count)) + extra;
   };

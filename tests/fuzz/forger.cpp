@@ -102,6 +102,7 @@ std::vector<std::string> serialised_parts(const pb::Message& message,
   if (!field->is_repeated() && !reflection.HasField(message, field)) return {};
   if (!field->is_repeated()) return {reflection.GetMessage(message, field).SerializeAsString()};
   std::vector<std::string> parts;
+  parts.reserve(reflection.FieldSize(message, field));
   for (int index = 0; index < reflection.FieldSize(message, field); ++index) {
     parts.push_back(reflection.GetRepeatedMessage(message, field, index).SerializeAsString());
   }
