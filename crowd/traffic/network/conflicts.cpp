@@ -42,6 +42,43 @@ std::vector<SweptArea> swept_areas_on(const Track& track, VehicleKind kind, cons
   return swept_areas;
 }
 
+/// Groups a track's swept areas into stretches, so that two long tracks need no test of each pair.
+class Stretches {
+ public:
+  explicit Stretches(std::span<const SweptArea> areas) {
+    const auto size = static_cast<std::size_t>(std::sqrt(static_cast<float>(areas.size()))) + 8;
+    while (!areas.empty()) {
+      Stretch& stretch = stretches_.emplace_back();
+      stretch.areas = areas.first(std::min(size, areas.size()));
+      areas = areas.subspan(stretch.areas.size());
+      for (const SweptArea& swept : stretch.areas) {
+        stretch.bounds.add(reach_of(swept));
+      }
+    }
+  }
+
+  /// Visits, in order, at least those that can overlap `swept`.
+  void for_each_near(const SweptArea& swept, const auto& visit) const {
+    const Box reach = reach_of(swept);
+    for (const Stretch& stretch : stretches_) {
+      if (stretch.bounds.overlaps(reach)) std::ranges::for_each(stretch.areas, visit);
+    }
+  }
+
+ private:
+  struct Stretch {
+    std::span<const SweptArea> areas;
+    Box bounds;
+  };
+
+  static Box reach_of(const SweptArea& swept) {
+    constexpr float rounding = 0.1F;
+    return Box::around(swept.area.centre, swept.radius + rounding);
+  }
+
+  std::vector<Stretch> stretches_;
+};
+
 /// The shortest distance from the end of `from` to the start of `to`; infinite beyond about `most`.
 float metres_between(const LaneNetwork& network, TrackId from, TrackId to, float most) {
   float least = infinity;
@@ -91,16 +128,17 @@ struct TrackPair {
   void add_conflicts(std::span<const SweptArea> ours, std::span<const SweptArea> theirs,
                      Conflicts& conflicts) const {
     std::vector<Piece> pieces;
+    const Stretches stretches(theirs);
     for (const SweptArea& mine : ours) {
-      for (const SweptArea& swept : theirs) {
-        if (!overlap(mine, swept)) continue;
+      stretches.for_each_near(mine, [&](const SweptArea& swept) {
+        if (!overlap(mine, swept)) return;
         if (is_following(mine.span.from, swept.span.from)) {
           if (is_fork) conflicts.diverges_at = std::max(conflicts.diverges_at, mine.span.to);
           // A vehicle that has merged in from another road is closer than car-following allows.
           const bool is_known =
               !conflicts.contested.empty() && conflicts.contested.back().from == mine.span.from;
           if (joins_ahead && !is_known) conflicts.contested.push_back(mine.span);
-          continue;
+          return;
         }
         // Conflicts are kept short, so that no vehicle waits for another to clear a long bend.
         constexpr float max_conflict_length = 6;
@@ -111,7 +149,7 @@ struct TrackPair {
         piece.own.to = mine.span.to;
         piece.is_across = piece.is_across || dot(mine.area.axis, swept.area.axis) < 0.6F;
         piece.theirs.push_back(swept.span);
-      }
+      });
     }
     // In a bend, the other vehicle can touch this one with its nose and later with its tail. It may
     // stop and wait in between, so that part must not count as a conflict.
