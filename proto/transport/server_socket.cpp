@@ -107,9 +107,9 @@ struct ServerSocket::State {
   ~State() {
     constexpr int linger_ms = 1000;
     {
-      // The controller's final messages must be delivered.
+      // The controller's final messages must be delivered. The C call cannot throw.
       const std::scoped_lock lock(mutex);
-      router.set(zmq::sockopt::linger, linger_ms);
+      zmq_setsockopt(router.handle(), ZMQ_LINGER, &linger_ms, sizeof linger_ms);
       router.close();
       zap_socket.close();
     }
