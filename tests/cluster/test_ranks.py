@@ -1,5 +1,6 @@
 """A world of several ranks, and a CITY of several workers."""
 import os
+import re
 import subprocess
 
 import pytest
@@ -58,7 +59,9 @@ def test_bad_input_is_the_same_one_line_on_ranks(tmp_path):
         "[city]\nwalkable = 'POLYGON ((0 0, 4 0, 4 4, 0 0))'\n"
         "[[crowd]]\npeople = 900\narea = 'POLYGON ((0 0, 4 0, 4 4, 0 0))'\n")
     done = call("run", tmp_path / "full.toml", "--ranks", 2, "--out", tmp_path / "out")
-    assert done.returncode == 2 and "full.toml:3" in done.stderr and done.stderr.count("\n") == 1
+    # Open MPI 5 adds a notice of the exit status, and has no option that drops only the notice.
+    said = re.sub(r"(?s)-{70,}\nprterun detected .*-{70,}\n", "", done.stderr)
+    assert done.returncode == 2 and "full.toml:3" in said and said.count("\n") == 1
     (tmp_path / "hosts").write_text("localhost\nlocalhost slot=2\n")
     done = call("run", "--hosts", tmp_path / "hosts", "--out", tmp_path / "out")
     assert done.returncode == 2 and "hosts:2:" in done.stderr and '"slots"' in done.stderr

@@ -27,6 +27,7 @@ struct SweepOptions {
 
 std::vector<Forgery> chosen_forgeries(const FuzzTarget& target, const SweepOptions& options) {
   std::vector<Forgery> all;
+  all.reserve(options.inputs.size());
   for (const Path& path : options.inputs) {
     all.push_back({path.string(), [path] { return read_file(path); }});
   }

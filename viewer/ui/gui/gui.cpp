@@ -117,6 +117,12 @@ void Gui::text(std::string_view words, Rgb colour) {
   ImGui::PopStyleColor();
 }
 
+void focus_next_item() {
+  // ImGui 1.90.1 finds the item only if its window already has the focus.
+  ImGui::SetWindowFocus();
+  ImGui::SetKeyboardFocusHere();
+}
+
 void begin_panel(const char* id, Vec2 anchor, Vec2 offset, float width, bool takes_input) {
   constexpr float margin = 8;
   const Vec2 available = ImGui::GetIO().DisplaySize - Vec2{margin, margin} * 2;
@@ -127,7 +133,7 @@ void begin_panel(const char* id, Vec2 anchor, Vec2 offset, float width, bool tak
   ImGui::Begin(id, nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing |
-                   ImGuiWindowFlags_NoNavFocus | (takes_input ? 0 : ImGuiWindowFlags_NoInputs));
+                   ImGuiWindowFlags_NoNav | (takes_input ? 0 : ImGuiWindowFlags_NoInputs));
 }
 
 }  // namespace throng::viewer

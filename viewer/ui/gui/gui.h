@@ -70,4 +70,7 @@ inline constexpr float toolbar_height = 42;
 void begin_panel(const char* id, Vec2 anchor, Vec2 offset = {}, float width = 0,
                  bool takes_input = true);
 
+/// Gives the keyboard to the next text field in the current panel.
+void focus_next_item();
+
 }  // namespace throng::viewer

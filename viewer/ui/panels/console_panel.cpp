@@ -63,7 +63,7 @@ void ConsolePanel::show(Session& session, OrderSender& orders, Gui& gui) {
 }
 
 void ConsolePanel::show_line(OrderSender& orders, Gui& gui) {
-  if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+  if (std::exchange(wants_focus_, false)) focus_next_item();
   ImGui::SetNextItemWidth(-1);
   const auto on_history = [](ImGuiInputTextCallbackData* field) {
     static_cast<ConsolePanel*>(field->UserData)->browse_history(*field);

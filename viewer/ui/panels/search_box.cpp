@@ -56,7 +56,7 @@ void SearchBox::go_to_result(const Result& result, Session& session) {
 }
 
 void SearchBox::show(Session& session, Gui& gui) {
-  if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+  if (std::exchange(wants_focus_, false)) focus_next_item();
   ImGui::SetNextItemWidth(ImGui::GetIO().DisplaySize.x < 720 ? 160 : 220);
   const std::string before = text_;
   const bool has_entered = ImGui::InputTextWithHint(
