@@ -1,6 +1,6 @@
 #include "crowd/garbage_collector.h"
 
-#include "agentlib/core/sort_unique.h"
+#include "base/sort_unique.h"
 
 namespace throng::crowd {
 
@@ -56,7 +56,7 @@ std::vector<PartyId> GarbageCollector::runs_in_reserve() const {
   }
   locomotion_.list_runs(runs);
   parts_.incidents.list_runs(runs);
-  agentlib::sort_unique(runs);
+  sort_unique(runs);
   return runs;
 }
 
@@ -80,7 +80,7 @@ std::vector<GroupId> GarbageCollector::groups_referred_to() const {
       add_leaders(reaction.plan);
     }
   });
-  agentlib::sort_unique(groups);
+  sort_unique(groups);
   return groups;
 }
 

@@ -1,9 +1,9 @@
 #include "agentlib/mind/minds.h"
 
-#include "agentlib/core/sort_unique.h"
 #include "agentlib/interaction/message_limits.h"
 #include "agentlib/mind/think.h"
 #include "base/name_lookup.h"
+#include "base/sort_unique.h"
 #include "base/stored_layout.h"
 
 namespace throng::mind {
@@ -256,7 +256,7 @@ std::vector<PersonId> Minds::take_due() {
       return minds_.contains(person) && minds_[person].due <= now;
     });
   }
-  agentlib::sort_unique(due);
+  sort_unique(due);
   return due;
 }
 

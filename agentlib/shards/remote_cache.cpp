@@ -1,6 +1,6 @@
 #include "agentlib/shards/remote_cache.h"
 
-#include "agentlib/core/sort_unique.h"
+#include "base/sort_unique.h"
 
 namespace throng::agentlib {
 namespace {

@@ -1,8 +1,8 @@
 #include "agentlib/shards/shard_exchange.h"
 
-#include "agentlib/core/sort_unique.h"
 #include "agentlib/steering/flock.h"
 #include "base/archive.h"
+#include "base/sort_unique.h"
 
 namespace throng::agentlib {
 namespace {

@@ -1,8 +1,8 @@
 #include "agentlib/shards/shard_queries.h"
 
-#include "agentlib/core/sort_unique.h"
 #include "agentlib/steering/edited_area.h"
 #include "base/error.h"
+#include "base/sort_unique.h"
 
 namespace throng::agentlib::query {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "base/sort_unique.h"
+
 namespace throng::rbbs {
 
 void Agenda::add(std::span<const FactBase::Change> changes) {
@@ -80,7 +82,7 @@ void Agenda::add_children(Rule::Index parent) {
 }
 
 void Agenda::expand_changed_predicates() {
-  sort_and_deduplicate(changed_predicates_);
+  sort_unique(changed_predicates_);
   for (const Predicate predicate : std::exchange(changed_predicates_, {})) {
     fact_base_.for_each_implied(predicate, [&](Predicate implied) {
       const Dependencies::Dependents& dependents = dependencies_.of(implied);
@@ -105,7 +107,7 @@ std::vector<Rule::Index> Agenda::take_city_wide_rules() {
     std::iota(city_wide_rules_.begin(), city_wide_rules_.end(), 0);
   } else {
     expand_changed_predicates();
-    sort_and_deduplicate(city_wide_rules_);
+    sort_unique(city_wide_rules_);
   }
   return std::exchange(city_wide_rules_, {});
 }
@@ -129,7 +131,7 @@ void Agenda::take_roots(const std::function<void(Rule::Index, Subject)>& visit) 
   for (const auto& [subject, root] : std::exchange(roots_, {})) {
     visit(root, subject);
   }
-  sort_and_deduplicate(stimuli_);
+  sort_unique(stimuli_);
   std::vector<Rule::Index> rules;
   for (auto stimulus = stimuli_.begin(); stimulus != stimuli_.end();) {
     const Subject subject = stimulus->subject;
@@ -137,7 +139,7 @@ void Agenda::take_roots(const std::function<void(Rule::Index, Subject)>& visit) 
     for (; stimulus != stimuli_.end() && stimulus->subject == subject; ++stimulus) {
       append_rules(*stimulus, rules);
     }
-    sort_and_deduplicate(rules);
+    sort_unique(rules);
     for (const Rule::Index root : rules) {
       visit(root, subject);
     }
@@ -146,7 +148,7 @@ void Agenda::take_roots(const std::function<void(Rule::Index, Subject)>& visit) 
 }
 
 std::vector<Subject> Agenda::take_episode_subjects() {
-  sort_and_deduplicate(episode_subjects_);
+  sort_unique(episode_subjects_);
   return std::exchange(episode_subjects_, {});
 }
 
@@ -160,7 +162,7 @@ std::optional<std::vector<Rule::Index>> Agenda::take_changed_parents(Subject sub
     return std::nullopt;
   std::vector<Rule::Index> parents(changed_parents_.begin() + static_cast<std::ptrdiff_t>(read),
                                    changed_parents_.end());
-  sort_and_deduplicate(parents);
+  sort_unique(parents);
   return parents;
 }
 

@@ -1,5 +1,6 @@
 #include "rbbs/engine/condition_evaluator.h"
 
+#include "base/sort_unique.h"
 #include "base/text.h"
 
 namespace throng::rbbs {
@@ -193,7 +194,7 @@ std::vector<Subject> ConditionEvaluator::partners(std::uint32_t relation, const 
   for (const RelationEdge edge : fact_base_.edges_of(owner)) {
     if (edge.relation == relation) found.push_back(edge.other);
   }
-  sort_and_deduplicate(found);
+  sort_unique(found);
   return found;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/sort_unique.h"
 #include "base/text.h"
 
 namespace throng::rbbs {
@@ -120,7 +121,7 @@ void FactBase::replace_observed(const News::Person& news, Tick tick) {
     add_if(true, Kind::using_object, vocabulary.word(news.object().name()));
     add_if(true, Kind::using_object, vocabulary.word(news.object().kind()));
   }
-  sort_and_deduplicate(predicates);
+  sort_unique(predicates);
   std::erase_if(facts_.edit(person), [&](const Fact& fact) {
     const bool is_over =
         fact.predicate >= first_observed && !std::ranges::binary_search(predicates, fact.predicate);

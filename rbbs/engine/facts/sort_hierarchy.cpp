@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "base/check.h"
+#include "base/sort_unique.h"
 #include "rbbs/engine/facts/sorted_list.h"
 #include "rbbs/engine/facts/vocabulary.h"
 
@@ -19,7 +20,7 @@ class SortGraph {
     for (const auto& [sort, kind] : derivations) {
       sorts_.insert(sorts_.end(), {sort, kind});
     }
-    sort_and_deduplicate(sorts_);
+    sort_unique(sorts_);
     children_.resize(sorts_.size());
     parent_counts_.resize(sorts_.size());
     for (const std::uint32_t sort : sorts_) {

@@ -6,11 +6,6 @@
 
 namespace throng::rbbs {
 
-void sort_and_deduplicate(auto& list) {
-  std::ranges::sort(list);
-  list.erase(std::unique(list.begin(), list.end()), list.end());
-}
-
 template <class Key = std::identity>
 bool is_ascending(const auto& list, Key key = {}) {
   return std::ranges::adjacent_find(list, std::ranges::greater_equal(), key) == list.end();

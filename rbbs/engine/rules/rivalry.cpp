@@ -1,5 +1,6 @@
 #include "rbbs/engine/rules/rivalry.h"
 
+#include "base/sort_unique.h"
 #include "rbbs/engine/rules/meaning_key.h"
 
 namespace throng::rbbs {
@@ -30,7 +31,7 @@ std::vector<std::string> grounds_of(const Rule& rule) {
   for (const Claim& claim : rule.qualifiers) {
     add_duty(claim, duties);
   }
-  sort_and_deduplicate(duties);
+  sort_unique(duties);
   std::vector<std::string> grounds;
   grounds.reserve(duties.size() + 1);
   for (const std::uint32_t duty : duties) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace throng::agentlib {
+namespace throng::inline base {
 
 template <class Item>
 void sort_unique(std::vector<Item>& list) {
@@ -11,4 +11,4 @@ void sort_unique(std::vector<Item>& list) {
   list.erase(std::unique(list.begin(), list.end()), list.end());
 }
 
-}  // namespace throng::agentlib
+}  // namespace throng::inline base
