@@ -1,5 +1,6 @@
 #include "agentlib/mind/mind_turn.h"
 
+#include "agentlib/shards/agent_directory.h"
 #include "base/text.h"
 
 namespace throng::mind {
@@ -14,7 +15,8 @@ float MindTurn::attribute_of(PersonId other, Index attribute) const {
 Signal MindTurn::signal_from(const agentlib::Message& message) const {
   Signal signal{
       .strength = 1, .person = message.person, .object = message.object, .value = message.value};
-  if (message.person) signal.at = context.population.position_of(message.person).point;
+  if (message.person && !context.population.people().is_forgotten(message.person))
+    signal.at = context.population.position_of(message.person).point;
   if (context.objects.contains(message.object))
     signal.at = context.objects.position_of(message.object).point;
   return signal;

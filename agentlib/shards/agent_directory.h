@@ -32,6 +32,7 @@ class AgentDirectory {
   bool contains(PersonId id) const { return id.value < id_count_; }
   /// The people who are not forgotten, in order of id.
   std::vector<PersonId> ids() const { return owners_.ids(); }
+  bool is_forgotten(PersonId id) const { return !owners_.contains(id); }
   std::size_t count_forgotten() const { return id_count_ - owners_.size(); }
   PersonId add(Person person);
   const Person& operator[](PersonId id) const {
