@@ -45,10 +45,12 @@ struct WalkOptions {
   bool flocks = true;
   /// Whether the person steers around others. If false, the person only waits for a gap.
   bool avoids = true;
+  /// How hard the person presses on in a crowd, in per cent. A calm person has 0.
+  std::uint8_t eagerness = 0;
   /// Overrides the free speed of BodyTraits, in m/s. Zero means no override.
   float speed = 0;
 
-  THRONG_FIELDS(flocks, avoids, speed);
+  THRONG_FIELDS(flocks, avoids, eagerness, speed);
 };
 
 /// Detects a person who wants to move but makes no progress.

@@ -37,6 +37,8 @@ struct Zone {
   /// Whether the object has a queue, and so also takes people at the back of a crowd.
   bool has_queue = false;
   Tick active_since = 0;
+  /// The people per second whom a barrier lets through under load. Zero if it sets no such limit.
+  float flow = 0;
 
   Vec2 to_local(Vec2 point) const {
     return {dot(point - centre.point, axis), cross(axis, point - centre.point)};
@@ -53,7 +55,7 @@ struct Zone {
   Box reach() const { return Box::around(centre.point, length(half_size) + range()); }
 
   bool operator==(const Zone&) const = default;
-  THRONG_FIELDS(kind, centre, axis, half_size, is_active, has_plan, has_queue, active_since);
+  THRONG_FIELDS(kind, centre, axis, half_size, is_active, has_plan, has_queue, active_since, flow);
 };
 
 /// A spatial index of all objects' zones. People look up the zones near them, so an object costs
