@@ -64,7 +64,9 @@ Body Bodies::at(Slot slot) const {
           .desired_speed = c.desired_speed[slot],
           .steer_at = c.steer_at[slot],
           .extra_radius = c.extra_radius[slot],
-          .avoidance_weight = c.avoidance_weight[slot]};
+          .avoidance_weight = c.avoidance_weight[slot],
+          .eagerness = c.eagerness[slot],
+          .headway_factor = c.headway_factor[slot]};
 }
 
 void Bodies::store(Slot slot, const Body& body) {
@@ -81,6 +83,8 @@ void Bodies::store(Slot slot, const Body& body) {
   c.steer_at[slot] = body.steer_at;
   c.extra_radius[slot] = body.extra_radius;
   c.avoidance_weight[slot] = body.avoidance_weight;
+  c.eagerness[slot] = body.eagerness;
+  c.headway_factor[slot] = body.headway_factor;
   c.wall_clearance[slot] = 0;
 }
 
@@ -171,6 +175,7 @@ void Bodies::apply_order() {
           std::tie(c.extra_radius, three), std::tie(c.avoidance_weight, four));
   permute(order_, std::tie(c.aim_x, one), std::tie(c.aim_y, two), std::tie(c.wall_clearance, three),
           std::tie(c.steer_at, scratch_words_));
+  permute(order_, std::tie(c.eagerness, one), std::tie(c.headway_factor, two));
   permute(order_, std::tie(c.x, one), std::tie(c.y, two), std::tie(c.z, three),
           std::tie(c.id, scratch_words_), std::tie(c.level, scratch_levels_));
   keys_.resize(order_.size());

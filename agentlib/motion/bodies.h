@@ -33,9 +33,13 @@ struct Body {
   float extra_radius = 0;
   /// How strongly the person steers around others, from 0 to 1. Even at 0, they brake for others.
   float avoidance_weight = 1;
+  /// How hard the person presses on in a crowd, from 0 to 1.
+  float eagerness = 0;
+  /// Multiplies the speed that a given headway allows. It sets the capacity of stairs.
+  float headway_factor = 1;
 
   THRONG_FIELDS(id, position, level, z, heading, velocity, speed, aim, desired_speed, steer_at,
-                extra_radius, avoidance_weight);
+                extra_radius, avoidance_weight, eagerness, headway_factor);
 };
 
 /// Whether a body is within `radius` of a point, and at about its height.
@@ -87,12 +91,13 @@ struct BodyColumns {
   std::vector<std::uint32_t> id, steer_at;
   std::vector<Level> level;
   std::vector<float> x, y, z, heading_x, heading_y, velocity_x, velocity_y, speed, aim_x, aim_y,
-      desired_speed, extra_radius, avoidance_weight;
+      desired_speed, extra_radius, avoidance_weight, eagerness, headway_factor;
   /// A lower bound on the distance to the nearest wall. It saves look-ups and changes no result.
   std::vector<float> wall_clearance;
 
   THRONG_FIELDS(id, steer_at, level, x, y, z, heading_x, heading_y, velocity_x, velocity_y, speed,
-                aim_x, aim_y, desired_speed, extra_radius, avoidance_weight, wall_clearance);
+                aim_x, aim_y, desired_speed, extra_radius, avoidance_weight, eagerness,
+                headway_factor, wall_clearance);
 };
 
 /// Output buffers for a pass that must not overwrite its input. They hold no state.

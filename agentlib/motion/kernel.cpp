@@ -6,6 +6,7 @@
 
 #include <array>
 
+#include "agentlib/motion/step_constants.h"
 #include "agentlib/motion/wall_avoidance.h"
 #include "base/threads.h"
 

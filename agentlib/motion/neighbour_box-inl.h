@@ -9,6 +9,7 @@
 
 #include "agentlib/core/physique.h"
 #include "agentlib/motion/simd_geometry-inl.h"
+#include "agentlib/motion/step_constants.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace throng::agentlib::HWY_NAMESPACE {

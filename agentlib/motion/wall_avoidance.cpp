@@ -1,5 +1,7 @@
 #include "agentlib/motion/wall_avoidance.h"
 
+#include "agentlib/motion/step_constants.h"
+
 namespace throng::agentlib {
 namespace {
 

@@ -21,6 +21,8 @@ void Shard::apply_steering(Slot slot, const Steering& steering, Tick tick) {
   // The kernel caps a speed from above only.
   c.desired_speed[slot] = std::max(-model::fastest_speed, steering.desired_speed);
   c.avoidance_weight[slot] = steering.avoidance_weight;
+  c.eagerness[slot] = steering.eagerness;
+  c.headway_factor[slot] = steering.headway_factor;
   c.steer_at[slot] = steering.ticks == never ? never : tick + steering.ticks;
   if (steering.level) {
     c.level[slot] = *steering.level;

@@ -61,6 +61,9 @@ struct Steering {
   ObjectId held_up_by;
   /// True during a detour around a vehicle, false as the detour ends, and otherwise unset.
   std::optional<bool> ignores_walls;
+  /// See Body.
+  float eagerness = 0;
+  float headway_factor = 1;
 };
 
 /// Changes nothing but `person`, so it can run for many people at once.

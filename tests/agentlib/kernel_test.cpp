@@ -4,6 +4,7 @@
 #include <hwy/targets.h>
 
 #include "agentlib/core/physique.h"
+#include "agentlib/motion/step_constants.h"
 #include "base/archive.h"
 #include "base/shape.h"
 #include "base/threads.h"
