@@ -1,5 +1,6 @@
 #include "agentlib/population.h"
 
+#include "agentlib/core/walking_parameters.h"
 #include "agentlib/shards/agent_directory.h"
 #include "agentlib/steering/flock.h"
 
@@ -12,16 +13,23 @@ constexpr Section population_section{"population"};
 /// A person whose spot is occupied spawns at most this many metres from it.
 constexpr float max_spawn_offset = 1;
 
-std::unique_ptr<PopulationState> make_state(const city::Atlas& atlas, Seed seed, Ranks* ranks) {
+std::unique_ptr<PopulationState> make_state(const city::Atlas& atlas, Seed seed,
+                                            const WalkingParameters& walking, Ranks* ranks) {
   auto state = std::make_unique<PopulationState>(PopulationState{{}, atlas, seed});
-  state->people = std::make_unique<AgentDirectory>(atlas, seed, state->clips, ranks);
+  state->parameters = std::make_shared<const WalkingParameters>(walking);
+  state->people =
+      std::make_unique<AgentDirectory>(atlas, seed, *state->parameters, state->clips, ranks);
   return state;
 }
 
 }  // namespace
 
+Population::Population(const city::Atlas& atlas, Seed seed, const WalkingParameters& walking,
+                       Ranks* ranks)
+    : Population(make_state(atlas, seed, walking, ranks)) {}
+
 Population::Population(const city::Atlas& atlas, Seed seed, Ranks* ranks)
-    : Population(make_state(atlas, seed, ranks)) {}
+    : Population(atlas, seed, standard_walking_parameters(), ranks) {}
 
 Population::Population(std::unique_ptr<PopulationState> state)
     : PopulationView(*state),

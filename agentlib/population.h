@@ -14,6 +14,9 @@ class Ranks;
 class Population : public PopulationView, public WalkCommands, public PresenceCommands {
  public:
   /// If `ranks` is given, this process is the lead, and distributes the people at the first move.
+  Population(const city::Atlas& atlas, Seed seed, const WalkingParameters& walking,
+             Ranks* ranks = nullptr);
+  /// Uses the standard walking parameters.
   Population(const city::Atlas& atlas, Seed seed, Ranks* ranks = nullptr);
   Population(const Population&) = delete;
   Population& operator=(const Population&) = delete;

@@ -9,12 +9,14 @@
 namespace throng::agentlib {
 
 class AgentDirectory;
+struct WalkingParameters;
 
 /// The state behind a Population, which its view reads and its commands change.
 struct PopulationState : Mailboxes {
   const city::Atlas& atlas;
   Seed seed = 0;
-  /// The clips come from the scenario, so they are not saved.
+  /// The parameters and the clips come from the scenario, so they are not saved.
+  std::shared_ptr<const WalkingParameters> parameters;
   Clips clips;
   std::unique_ptr<AgentDirectory> people;
 

@@ -18,6 +18,7 @@ class PopulationView {
   std::uint32_t count(Presence presence) const {
     return state_.counts[static_cast<std::size_t>(presence)];
   }
+  const WalkingParameters& parameters() const { return *state_.parameters; }
   const Clips& clips() const { return state_.clips; }
   const auto& inhabitants_by_building() const { return state_.inhabitants_by_building; }
   /// The number of changes since this process started.

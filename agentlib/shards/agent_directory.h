@@ -19,8 +19,11 @@ namespace throng::agentlib {
 /// commit.
 class AgentDirectory {
  public:
-  AgentDirectory(const city::Atlas& atlas, Seed seed, const Clips& clips, Ranks* ranks)
-      : local_{atlas, seed, clips}, rpc_(local_, ranks), forgotten_by_rank_(rpc_.total_ranks()) {}
+  AgentDirectory(const city::Atlas& atlas, Seed seed, const WalkingParameters& walking,
+                 const Clips& clips, Ranks* ranks)
+      : local_{atlas, seed, walking, clips},
+        rpc_(local_, ranks),
+        forgotten_by_rank_(rpc_.total_ranks()) {}
 
   /// Whether other ranks are running, in which case prefetching can save messages.
   bool is_distributed() const { return rpc_.size() > 1; }

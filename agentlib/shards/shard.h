@@ -8,6 +8,8 @@
 
 namespace throng::agentlib {
 
+struct WalkingParameters;
+
 /// All the state of one person. It is what crosses a border, and what a checkpoint holds.
 struct PersonRecord {
   PersonId id;
@@ -23,6 +25,7 @@ struct PersonRecord {
 struct Shard {
   const city::Atlas& atlas;
   Seed seed = 0;
+  const WalkingParameters& parameters;
   const Clips& clips;
 
   PersonTable people;

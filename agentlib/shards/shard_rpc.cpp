@@ -1,5 +1,6 @@
 #include "agentlib/shards/shard_rpc.h"
 
+#include "agentlib/core/walking_parameters.h"
 #include "city/model/city_file.h"
 
 namespace throng::agentlib {
@@ -10,11 +11,12 @@ struct RankInit {
   std::string packed_city;
   city::Overlay overlay;
   Seed seed = 0;
+  WalkingParameters parameters;
   Clips clips;
   std::vector<std::pair<GatheringId, ArrivalRadius>> arrival_radii;
   std::vector<std::pair<ObjectId, std::vector<Zone>>> zones;
 
-  THRONG_FIELDS(packed_city, overlay, seed, clips, arrival_radii, zones);
+  THRONG_FIELDS(packed_city, overlay, seed, parameters, clips, arrival_radii, zones);
 };
 
 template <auto Call>
@@ -48,9 +50,9 @@ void ShardRpc::start_ranks() {
   for (const GatheringId id : local_.arrival_radii.ids()) {
     arrival_radii.emplace_back(id, local_.arrival_radii[id]);
   }
-  const std::string init =
-      to_bytes(RankInit{city::pack_city(local_.atlas.compiled_city()), local_.atlas.overlay(),
-                        local_.seed, local_.clips, std::move(arrival_radii), local_.zones.all()});
+  const std::string init = to_bytes(
+      RankInit{city::pack_city(local_.atlas.compiled_city()), local_.atlas.overlay(), local_.seed,
+               local_.parameters, local_.clips, std::move(arrival_radii), local_.zones.all()});
   for (; size_ < ranks_->count(); ++size_) {
     ranks_->send(size_, init);
   }
@@ -63,8 +65,12 @@ void serve_lead_rank(Ranks& ranks) {
   auto init = from_bytes<RankInit>(bytes);
   city::Atlas atlas(city::unpack_city(std::exchange(init.packed_city, {})));
   atlas.set_overlay(std::move(init.overlay));
-  Shard shard{
-      .atlas = atlas, .seed = init.seed, .clips = init.clips, .ranks = &ranks, .own_atlas = &atlas};
+  Shard shard{.atlas = atlas,
+              .seed = init.seed,
+              .parameters = init.parameters,
+              .clips = init.clips,
+              .ranks = &ranks,
+              .own_atlas = &atlas};
   apply_updates(shard, {.arrival_radii = std::move(init.arrival_radii)});
   for (auto& [id, zones] : init.zones) {
     shard.zones.set(id, std::move(zones));

@@ -122,6 +122,8 @@ struct BehaviourSettings {
   std::optional<bool> flocks;
   std::optional<bool> avoids;
   std::optional<float> speed;
+  /// In per cent.
+  std::optional<std::uint8_t> eagerness;
   std::optional<std::string> profile;
   std::optional<agentlib::Formation> formation;
   std::optional<Action> on_arrival;
@@ -144,6 +146,7 @@ struct BehaviourSettings {
     take(flocks, newer.flocks);
     take(avoids, newer.avoids);
     take(speed, newer.speed);
+    take(eagerness, newer.eagerness);
     take(profile, newer.profile);
     take(formation, newer.formation);
     take(on_arrival, newer.on_arrival);
@@ -162,8 +165,8 @@ struct BehaviourSettings {
     }
   }
 
-  THRONG_FIELDS(plan, flocks, avoids, speed, profile, formation, on_arrival, stay, reactions, mind,
-                think_every, schedule, attributes);
+  THRONG_FIELDS(plan, flocks, avoids, speed, eagerness, profile, formation, on_arrival, stay,
+                reactions, mind, think_every, schedule, attributes);
 };
 
 }  // namespace throng::crowd

@@ -250,6 +250,9 @@ BehaviourSettings OrderReader::settings(const proto::Settings& wire) const {
   if (wire.has_speed())
     read.speed =
         checked_range(wire.speed(), model::slowest_speed, model::fastest_speed, "the speed");
+  if (wire.has_eagerness())
+    read.eagerness = static_cast<std::uint8_t>(
+        std::lround(100 * checked_range(wire.eagerness(), 0.0F, 1.0F, "the eagerness")));
   if (wire.has_profile()) read.profile = fold(wire.profile());
   if (read.profile && !context.profiles.contains(*read.profile))
     throw InputError("there is no profile named \"{}\"{}", wire.profile(),

@@ -96,8 +96,9 @@ void Guidance::apply_settings(PersonId person, const BehaviourSettings* changed)
     return value != nullptr ? *value : fallback;
   };
   context_.walking.set_walk_options(
-      person, {setting_or(&Settings::flocks, true), setting_or(&Settings::avoids, true), 0,
-               setting_or(&Settings::speed, 0.0F)});
+      person,
+      {setting_or(&Settings::flocks, true), setting_or(&Settings::avoids, true),
+       setting_or(&Settings::eagerness, std::uint8_t{0}), setting_or(&Settings::speed, 0.0F)});
 
   // A mind is replaced only if the settings ask, since it holds faults and its scripts' speed.
   const mind::BlueprintId* named = setting(&Settings::mind);

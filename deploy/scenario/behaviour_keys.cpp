@@ -183,9 +183,9 @@ void read_spot(const TomlValue& value, std::int32_t level, proto::Spot& spot) {
 }
 
 Keys with_behaviour_keys(Keys others) {
-  return std::move(others) + plan_keys + Keys{"flock",       "avoid",    "profile", "control",
-                                              "leader",      "reaction", "mind",    "attributes",
-                                              "think_every", "schedule"};
+  return std::move(others) + plan_keys + Keys{"flock",       "avoid",    "profile",  "control",
+                                              "leader",      "reaction", "mind",     "attributes",
+                                              "think_every", "schedule", "eagerness"};
 }
 
 void read_instructions(const TomlTable& table, proto::Instructions& instructions) {
@@ -196,6 +196,8 @@ void read_instructions(const TomlTable& table, proto::Instructions& instructions
   if (const auto stay = table.find("stay")) settings.set_stay(read_time(*stay));
   if (const auto flock = table.find("flock")) settings.set_flock(flock->flag());
   if (const auto avoid = table.find("avoid")) settings.set_avoid(avoid->flag());
+  if (const auto eagerness = table.find("eagerness"))
+    settings.set_eagerness(static_cast<float>(eagerness->number(0, 1)));
   if (const auto profile = table.find("profile")) settings.set_profile(profile->text());
   for (const TomlValue& reaction : table.all("reaction")) {
     read_reaction(reaction, *settings.add_reactions());

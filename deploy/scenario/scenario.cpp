@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "agentlib/core/pose.h"
+#include "agentlib/core/walking_parameters.h"
 #include "agentlib/mind/library/library.h"
 #include "base/read_log.h"
 #include "base/region/region.h"
@@ -85,6 +86,23 @@ void read_city(const TomlValue& value, const Path& folder, RunSettings& settings
           "covers {:.0f} km², and at most {} are allowed; are its coordinates in metres?", area,
           max_floor_km2));
     }
+  }
+}
+
+void read_walking(const TomlValue& value, proto::RunSpec& run) {
+  using agentlib::WalkingParameter;
+  const auto rows = agentlib::walking_parameter_table();
+  std::vector<std::string_view> names;
+  std::ranges::transform(rows, std::back_inserter(names), &WalkingParameter::name);
+  const TomlTable table(value, names);
+  // A limit counts as it is written: the float 0.1 is a little above the 0.1 in a file.
+  const auto as_written = [](float limit) { return parse_number(fmt::to_string(limit)).value(); };
+  for (const WalkingParameter& row : rows) {
+    const auto entry = table.find(row.name);
+    if (!entry) continue;
+    proto::WalkingValue& given = *run.add_walking();
+    given.set_name(std::string(row.name));
+    given.set_value(static_cast<float>(entry->number(as_written(row.least), as_written(row.most))));
   }
 }
 
@@ -193,12 +211,13 @@ RunSettings read_scenario(std::string_view bytes, const Path& path) {
   const toml::table document = parse_toml(bytes, path);
   if (document.empty()) throw InputError("{}: the scenario is empty", *document.source().path);
   const TomlTable root({document, "the scenario"},
-                       {"run", "city", "place", "crowd", "change", "profile", "clip", "event",
-                        "order", "object", "wire", "gauge"});
+                       {"run", "city", "walking", "place", "crowd", "change", "profile", "clip",
+                        "event", "order", "object", "wire", "gauge"});
   const Path folder = path.parent_path();
   RunSettings settings;
   if (const auto city = root.find("city")) read_city(*city, folder, settings);
   if (const auto options = root.find("run")) read_run(*options, folder, settings);
+  if (const auto walking = root.find("walking")) read_walking(*walking, settings.spec);
   const auto read_all = [&](std::string_view key, auto&& read) {
     std::ranges::for_each(root.all(key), [&](const TomlValue& item) { read(item, settings.spec); });
   };

@@ -1,5 +1,6 @@
 #include "deploy/world/simulation.h"
 
+#include "agentlib/core/walking_parameters.h"
 #include "agentlib/shards/agent_directory.h"
 #include "base/check.h"
 #include "city/service/building_placement.h"
@@ -11,6 +12,21 @@ city::Atlas initial_atlas(city::City compiled, const proto::RunSpec& run) {
   city::Atlas atlas(std::move(compiled));
   city::place_initial_buildings(run, atlas);
   return atlas;
+}
+
+/// A scenario's values were checked as it was read, so only a damaged run.bin is refused here.
+agentlib::WalkingParameters walking_parameters_of(const proto::RunSpec& run) {
+  const auto table = agentlib::walking_parameter_table();
+  agentlib::WalkingParameters parameters = agentlib::standard_walking_parameters();
+  for (const proto::WalkingValue& given : run.walking()) {
+    const auto row = std::ranges::find(table, given.name(), &agentlib::WalkingParameter::name);
+    if (row == table.end())
+      throw InputError("run.bin: is damaged: there is no walking parameter \"{}\"", given.name());
+    if (!(given.value() >= row->least && given.value() <= row->most))
+      throw InputError("run.bin: is damaged: {} cannot be {:g}", row->name, given.value());
+    parameters.*row->field = given.value();
+  }
+  return parameters;
 }
 
 /// Every stored id must name something that exists or has existed, so that it can be an index.
@@ -33,7 +49,7 @@ Simulation::Simulation(proto::Participant& crowd_link, proto::Participant& objec
     : crowd_link_(crowd_link),
       object_link_(object_link),
       atlas_(initial_atlas(std::move(compiled), crowd_link.run())),
-      population_(atlas_, crowd_link.run().seed(), ranks),
+      population_(atlas_, crowd_link.run().seed(), walking_parameters_of(crowd_link.run()), ranks),
       objects_(object_link, atlas_, population_.for_objects()),
       crowd_(crowd_link, atlas_, population_, objects_.objects().object_queries()) {
   for (const StateReader* state : {crowd_link.saved(), object_link.saved()}) {

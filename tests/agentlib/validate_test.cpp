@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "agentlib/core/walking_parameters.h"
 #include "agentlib/shards/agent_directory.h"
 #include "tests/support/test_world.h"
 #include "tests/support/thread_ranks.h"
@@ -53,7 +54,8 @@ TEST(Validate, FindsAPersonOutdoorsWithoutAParty) {
 TEST(Validate, FindsAPersonWithoutABodyOnAnotherRank) {
   tests::ThreadRanks ranks(2);
   const Clips clips;
-  AgentDirectory people(tests::town(), 1, clips, &ranks.lead());
+  const WalkingParameters parameters = standard_walking_parameters();
+  AgentDirectory people(tests::town(), 1, parameters, clips, &ranks.lead());
   const PartyId party = people.add_party();
   for (const float y : {0.0F, 50.0F}) {
     people.edit(people.add({.party = party})).edit_cold().spot = {{0, y}};
