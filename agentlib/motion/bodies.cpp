@@ -91,9 +91,10 @@ void Bodies::store(Slot slot, const Body& body) {
 void Bodies::resize_columns(std::size_t count) {
   std::apply(
       [&](auto&... columns) { (resize_tightly(columns, count + BodyColumns::padding), ...); },
-      std::tuple_cat(BodyColumns::fields(columns_),
-                     std::tie(scratch_.x, scratch_.y, scratch_.velocity_x, scratch_.velocity_y,
-                              scratch_words_, scratch_levels_)));
+      std::tuple_cat(
+          BodyColumns::fields(columns_),
+          std::tie(scratch_.x, scratch_.y, scratch_.velocity_x, scratch_.velocity_y,
+                   scratch_.course_x, scratch_.course_y, scratch_words_, scratch_levels_)));
 }
 
 void Bodies::commit(std::span<const Body> arriving) {
@@ -168,14 +169,14 @@ void Bodies::order_by_cell(std::size_t count) {
 
 void Bodies::apply_order() {
   BodyColumns& c = columns_;
-  auto& [one, two, three, four] = scratch_;
+  auto& [one, two, three, four, five, six] = scratch_;
   permute(order_, std::tie(c.velocity_x, one), std::tie(c.velocity_y, two),
           std::tie(c.heading_x, three), std::tie(c.heading_y, four));
   permute(order_, std::tie(c.speed, one), std::tie(c.desired_speed, two),
-          std::tie(c.extra_radius, three), std::tie(c.avoidance_weight, four));
+          std::tie(c.extra_radius, three), std::tie(c.avoidance_weight, four),
+          std::tie(c.eagerness, five), std::tie(c.headway_factor, six));
   permute(order_, std::tie(c.aim_x, one), std::tie(c.aim_y, two), std::tie(c.wall_clearance, three),
           std::tie(c.steer_at, scratch_words_));
-  permute(order_, std::tie(c.eagerness, one), std::tie(c.headway_factor, two));
   permute(order_, std::tie(c.x, one), std::tie(c.y, two), std::tie(c.z, three),
           std::tie(c.id, scratch_words_), std::tie(c.level, scratch_levels_));
   keys_.resize(order_.size());

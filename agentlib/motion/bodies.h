@@ -103,6 +103,8 @@ struct BodyColumns {
 /// Output buffers for a pass that must not overwrite its input. They hold no state.
 struct ScratchColumns {
   std::vector<float> x, y, velocity_x, velocity_y;
+  /// The unit direction towards the aim, or zero for a person who is standing.
+  std::vector<float> course_x, course_y;
 };
 
 /// Bodies, sorted by cell. Their order within a cell is arbitrary, so nothing may depend on it.
