@@ -8,6 +8,7 @@ throng_folder(tests/support USES deploy/cli)
 target_compile_definitions(throng_tests_support PRIVATE THRONG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_subdirectory(fuzz)
+add_subdirectory(validation)
 if(THRONG_SANITIZE MATCHES address)
   foreach(program throng-rank throng-studio throng-view)
     target_sources(${program} PRIVATE sanitizers/no_leak_check.cpp)

@@ -1,92 +1,130 @@
-"""Runs the experiments with the built program, and compares what it does with what people did."""
-import io
-import subprocess
-import tempfile
+"""Runs the experiments, prints the tables of docs/validation.md, and fails if a figure is out of
+tolerance. Without options, it also redraws that page's figures."""
+import argparse
+import sys
+from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 
-import matplotlib
 import numpy as np
 
-from experiments import CORRIDOR_BOX, CURVE_RUNS, EXPERIMENTS, MEASURED_CURVE
+import plots
+from experiments import (ALL_LEAVE, BEHAVIOURS, EXPERIMENTS, LABORATORY_RUNS, SOUND_BODIES,
+                         Experiment)
+from simulator import ROOT, Simulator, assignment
 
-matplotlib.use("Agg")
-from matplotlib import pyplot  # noqa: E402
-
-ROOT = Path(__file__).resolve().parents[2]
-THRONG = ROOT / "build/throng"
 FIGURES = ROOT / "docs/figures"
-SEEDS = range(1, 6)
-FRAMES_A_SECOND = 10
 
 
-def tracks_of(scenario, seed):
-    """Rows of time, id, x and y, in order of id and then time."""
-    with tempfile.TemporaryDirectory() as folder:
-        file, out = Path(folder, "experiment.toml"), Path(folder, "run")
-        file.write_text(scenario)
-        subprocess.run([THRONG, "run", file, "--speed", "max", "--out", out, "--seed", str(seed),
-                        "--record", str(FRAMES_A_SECOND)], check=True, capture_output=True)
-        text = subprocess.check_output([THRONG, "export", out, "--format", "csv"], text=True)
-    rows = np.loadtxt(io.StringIO(text), delimiter=",", skiprows=1, usecols=(0, 1, 5, 6))
-    return rows[np.lexsort((rows[:, 0], rows[:, 1]))]
+@dataclass
+class Result:
+    experiment: Experiment
+    # The figures of each seed.
+    runs: list
+
+    def __getitem__(self, quantity):
+        """The mean of the seeds, or the worst of them for what must hold in every run."""
+        values = [figures[quantity] for figures in self.runs]
+        return np.max(values) if quantity in SOUND_BODIES | ALL_LEAVE else np.mean(values)
+
+    def misses(self):
+        return {quantity: target for quantity, target in self.experiment.all_targets().items()
+                if not target.holds(self[quantity])}
+
+    def flow_error(self):
+        return self["flow"] / self.experiment.targets["flow"].ideal - 1
+
+    def shown(self, quantity):
+        text = f"{self[quantity]:.2f}"
+        return f"**{text}**" if quantity in self.misses() else text
 
 
-def flow_of(tracks):
-    """People a second over x = 0, of the middle three fifths."""
-    time, person, x, y = tracks.T
-    crosses = (np.diff(x > 0) != 0) & (np.diff(person) == 0) & (np.abs(y[1:]) < 3)
-    _, first = np.unique(person[1:][crosses], return_index=True)
-    start, end = np.percentile(time[1:][crosses][first], [20, 80])
-    return 0.6 * (len(first) - 1) / (end - start)
+def print_table(title, header, rows):
+    if rows:
+        print(f"\n### {title}\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
+        print("\n".join(f"| {' | '.join(row)} |" for row in rows))
 
 
-def densities_and_speeds(tracks):
-    """In the middle of the corridor, for every ten seconds but the first and the last."""
-    west, south, east, north = CORRIDOR_BOX
-    half = 4
-    before, now, after = tracks[:-2 * half], tracks[half:-half], tracks[2 * half:]
-    speed = np.hypot(*(after - before)[:, 2:].T) * FRAMES_A_SECOND / (2 * half)
-    counts = (before[:, 1] == after[:, 1]) & (now[:, 2] > west) & (now[:, 2] < east)
-    window = (now[counts, 0] // 10).astype(int)
-    for each in np.unique(window)[1:-1]:
-        speeds = speed[counts][window == each]
-        yield len(speeds) / (10 * FRAMES_A_SECOND * (east - west) * (north - south)), speeds.mean()
+def laboratory_row(result):
+    run = result.experiment
+    flows = [figures["flow"] for figures in result.runs]
+    speed = density = ""
+    if "speed" in run.targets:
+        speed = f"{result.shown('speed')} ({run.targets['speed'].ideal:.2f})"
+        density = f"{result['density']:.1f} ({run.also_measured['density']:.1f})"
+    elif "speed off the curve" in run.targets:
+        speed = f"{result['speed']:.2f} ({result['speed'] - result['speed off the curve']:.2f}†)"
+        speed = f"**{speed}**" if "speed off the curve" in result.misses() else speed
+        density = f"{result['density']:.1f}"
+    elif "density" in run.targets:
+        density = f"{result.shown('density')} ({run.targets['density'].ideal})"
+    return [run.name, run.family, f"{result.shown('flow')} ({run.targets['flow'].ideal:.2f})",
+            f"{result.flow_error():+.0%}", f"{min(flows):.2f} to {max(flows):.2f}", speed, density]
 
 
-def compare_flows():
-    print("| Experiment | Source | Measured | Throng | Range | Difference |\n" + "|---" * 6 + "|")
-    figure, axes = pyplot.subplots(figsize=(7, 4), layout="constrained")
-    for row, experiment in enumerate(EXPERIMENTS):
-        flows = [flow_of(tracks_of(experiment.scenario, seed)) for seed in SEEDS]
-        mean = np.mean(flows)
-        print(f"| {experiment.name} | {experiment.source} | {experiment.flow:.2f} | {mean:.2f} "
-              f"| {min(flows):.2f} to {max(flows):.2f} | {mean / experiment.flow - 1:+.0%} |")
-        axes.barh(row - 0.2, experiment.flow, 0.4, color="0.6")
-        axes.barh(row + 0.2, mean, 0.4, color="C0", xerr=[[mean - min(flows)], [max(flows) - mean]])
-    axes.set_yticks(range(len(EXPERIMENTS)), [experiment.name for experiment in EXPERIMENTS])
-    axes.invert_yaxis()
-    axes.set_xlabel("people a second")
-    axes.legend(axes.patches[:2], ["measured", "Throng"])
-    figure.savefig(FIGURES / "flows.png", dpi=100)
+def print_laboratory_runs(title, results):
+    print_table(title, ["Run", "Kind", "Flow", "Error", "Range", "Speed", "Density"],
+                [laboratory_row(result) for result in results])
+    if results:
+        held = sum(not result.misses() for result in results)
+        error = np.mean([abs(result.flow_error()) for result in results])
+        print(f"\n{held} of {len(results)} hold, and the mean flow error is {error:.1%}.")
 
 
-def compare_curves():
-    points = np.array([point for scenario in CURVE_RUNS for seed in SEEDS[:3]
-                       for point in densities_and_speeds(tracks_of(scenario, seed))])
-    print("\n| People a square metre | Measured | Throng |\n|---|---|---|")
-    for density, speed in MEASURED_CURVE:
-        near = points[np.abs(points[:, 0] / density - 1) < 0.1]
-        print(f"| {density:.2f} | {speed:.2f} | {near[:, 1].mean():.2f} |")
-    figure, axes = pyplot.subplots(figsize=(7, 4), layout="constrained")
-    axes.axvspan(MEASURED_CURVE[-1][0], 5, color="0.93", label="not validated")
-    axes.scatter(*points.T, s=8, label="Throng, 10 s each")
-    axes.plot(*zip(*MEASURED_CURVE), "ko-", label="measured")
-    axes.set(xlabel="people a square metre", ylabel="m/s", xlim=(0, 5), ylim=(0, 1.6))
-    axes.legend()
-    figure.savefig(FIGURES / "speed-density.png", dpi=100)
+def print_behaviours(results):
+    print_table("Behaviours", ["Test", "Fitted", "Figure", "Throng", "Reference", "Tolerance"], [
+        [result.experiment.name, "yes" if result.experiment.is_fitted else "no", quantity,
+         result.shown(quantity), f"{target.ideal:.2f}", f"{target.low:.2f} to {target.high:.2f}"]
+        for result in results for quantity, target in result.experiment.targets.items()])
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(prog="tests/validation/run", description=__doc__)
+    add = parser.add_argument
+    add("names", nargs="*", metavar="PATTERN", help="run only these experiments, such as 'uo-*'")
+    add("--seeds", type=int, default=10, help="runs of each experiment (%(default)s)")
+    add("--quick", action="store_const", dest="seeds", const=3, help="three seeds, as in CI")
+    add("--fitted", action="store_true", help="run only those that the fit may see")
+    add("--set", type=assignment, nargs="+", default=[], metavar="NAME=VALUE",
+        help="try other walking parameters")
+    add("--paths", type=Path, metavar="DIR", help="write each scenario and a plot of its paths")
+    return parser.parse_args()
+
+
+def run_experiments(options):
+    chosen = [each for each in EXPERIMENTS if (each.is_fitted or not options.fitted)
+              and any(fnmatch(each.name, pattern) for pattern in options.names or ["*"])]
+    if not chosen:
+        raise SystemExit("no experiment has such a name")
+    with Simulator() as simulator:
+        simulator.check(dict(options.set))
+        for experiment in chosen:
+            runs = []
+            for seed in range(1, options.seeds + 1):
+                tracks = simulator.run(experiment, seed, dict(options.set))
+                runs.append(experiment.figures(tracks))
+                if options.paths and seed == 1:
+                    experiment.layout.write(options.paths / experiment.name)
+                    plots.draw_paths(experiment, tracks, options.paths / f"{experiment.name}.png")
+            yield Result(experiment, runs)
+
+
+def main():
+    results = list(run_experiments(parse_options()))
+    laboratory = [result for result in results if result.experiment in LABORATORY_RUNS]
+    for title, is_fitted in ("Predicted runs", False), ("Fitted runs", True):
+        print_laboratory_runs(
+            title, [result for result in laboratory if result.experiment.is_fitted == is_fitted])
+    print_behaviours([result for result in results if result.experiment in BEHAVIOURS])
+    if not sys.argv[1:]:
+        plots.draw_flows(laboratory, FIGURES / "flows.png")
+        plots.draw_speeds(results, FIGURES / "speed-density.png")
+
+    failures = [f"{result.experiment.name}: {quantity} is {result[quantity]:.3g}, and must be "
+                f"from {target.low:.3g} to {target.high:.3g}"
+                for result in results for quantity, target in result.misses().items()]
+    return "\n".join(failures) or None
 
 
 if __name__ == "__main__":
-    FIGURES.mkdir(exist_ok=True)
-    compare_flows()
-    compare_curves()
+    sys.exit(main())
