@@ -7,10 +7,11 @@
 //   {"ticks": T, "people": P, "left": L, "overlap": SHARE}
 // and 2 × T × P floats: every x, then every y, with NaN for whoever is absent.
 
+#include <nlohmann/json.hpp>
+
 #include <iostream>
 #include <limits>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <span>
 
 #include "agentlib/core/walking_parameters.h"
