@@ -122,6 +122,7 @@ Json to_json(const proto::Answer& answer) {
   if (answer.has_whereabouts()) {
     json["size"] = answer.whereabouts().size();
     json["physique"] = answer.whereabouts().physique();
+    json["eagerness"] = rounded(answer.whereabouts().eagerness(), 100);
     json["doing"] = answer.whereabouts().doing();
     json["control"] = answer.whereabouts().control();
   }

@@ -79,6 +79,8 @@ Families metrics_of_gauges(const Json& report) {
     add_metric(all, "gauge_people", "People in an area.", gauge.value("people", Json()), {name});
     add_metric(all, "gauge_people_per_square_meter", "An area's density.",
                gauge.value("density", Json()), {name});
+    add_metric(all, "gauge_pressure_per_square_second", "The highest crowd pressure in an area.",
+               gauge.value("pressure", Json()), {name});
     add_metric(all, "gauge_speed_meters_per_second", "Their mean speed.", gauge["speed"], {name});
   }
   return all;

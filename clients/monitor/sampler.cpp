@@ -95,6 +95,7 @@ Json make_report(const Reading& now, const Reading& before, double seconds) {
                  {"flow", ratio(forward, seconds)},
                  {"people", now.people()},
                  {"density", ratio(now.people(), now.size())},
+                 {"pressure", now.has_pressure() ? Json(rounded(now.pressure(), 1e4)) : Json()},
                  {"speed", ratio(now.speed(), now.people() > 0 ? 1 : 0)}});
   }
   return json;

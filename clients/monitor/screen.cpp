@@ -62,17 +62,17 @@ std::string stats_table(const Json& stats) {
 }
 
 std::string gauge_table(const Json& report) {
-  constexpr std::string_view row = "{:<16} {:>10} {:>10} {:>8} {:>8} {:>8} {:>6}\n";
+  constexpr std::string_view row = "{:<16} {:>10} {:>10} {:>8} {:>8} {:>8} {:>6} {:>8}\n";
   if (report["gauges"].empty()) return "";
-  std::string text =
-      fmt::format(row, "GAUGE", "FORWARD/IN", "BACK/OUT", "FLOW/S", "PEOPLE", "PER M2", "M/S");
+  std::string text = fmt::format(row, "GAUGE", "FORWARD/IN", "BACK/OUT", "FLOW/S", "PEOPLE",
+                                 "PER M2", "M/S", "PRESSURE");
   for (const Json& gauge : report["gauges"]) {
     const bool is_line = gauge["kind"] == "line";
     text += fmt::format(
         row, text_of(gauge["name"]), text_of(gauge[is_line ? "forward" : "entered"]),
         text_of(gauge[is_line ? "backward" : "left"]), format_value(gauge["flow"], 2),
         is_line ? "" : text_of(gauge["people"]), is_line ? "" : format_value(gauge["density"], 2),
-        format_value(gauge["speed"], 2));
+        format_value(gauge["speed"], 2), is_line ? "" : format_value(gauge["pressure"], 3));
   }
   return text;
 }

@@ -50,6 +50,8 @@ class Comparison {
         section("figures", "What changed", figures) +
             section("errors-a", "Errors in A", errors_of(runs_[0])) +
             section("errors-b", "Errors in B", errors_of(runs_[1])) +
+            section("walking-a", "Changed walking parameters in A", changed_walking(runs_[0])) +
+            section("walking-b", "Changed walking parameters in B", changed_walking(runs_[1])) +
             section("map", "Where",
                     maps.empty() ? note("The two are not on like maps, so none is drawn.") : maps) +
             section("day", "Over time", charts_of({{"A", &runs_[0]}, {"B", &runs_[1]}})) +

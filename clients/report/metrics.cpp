@@ -58,6 +58,8 @@ void add_metrics(const RunResults& run, std::vector<Metric>& metrics) {
     } else {
       add(key + "/mean_density", gauge.name + ": mean density, people/m²", gauge.mean);
       add(key + "/peak_density", gauge.name + ": peak density, people/m²", gauge.peak);
+      add(key + "/peak_pressure", gauge.name + ": peak crowd pressure, 1/s²", gauge.peak_pressure);
+      add(key + "/turbulent_time", gauge.name + ": time of turbulence, s", gauge.turbulent_seconds);
     }
   }
 }

@@ -38,6 +38,7 @@ std::string single_run_page(const Runs& runs) {
   const city::Atlas atlas(city::load_city(run.files.city()));
   return page(title_of(run.files.directory), describe(runs),
               headline_tiles(runs) + section("errors", "Errors", errors_of(runs)) +
+                  section("walking", "Changed walking parameters", changed_walking(runs)) +
                   map_sections(run, atlas) + run_sections(run) +
                   section("repeat", "To repeat it", provenance(run)) +
                   map_attribution(atlas.city()));
@@ -68,6 +69,7 @@ std::string multi_seed_page(const Path& directory, const Runs& runs) {
   if (!cover_same_period(runs.front(), runs)) figures += note(different_periods_note);
   return page(title_of(directory), describe(runs),
               headline_tiles(runs) + section("errors", "Errors", errors_of(runs)) +
+                  section("walking", "Changed walking parameters", changed_walking(runs)) +
                   section("figures", "Means and spreads", figures) +
                   section("day", "Over time", charts_of({{"", &runs}})) +
                   section("runs", "The runs", table({"Run", "State at the end"}, rows, 2)));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/bytes.h"
+#include "base/crowd_pressure.h"
 #include "base/text.h"
 #include "clients/report/charts.h"
 #include "proto/departures.h"
@@ -180,6 +181,18 @@ GaugeHistory::GaugeHistory(const RunResults& results, int gauge)
     peak = std::max(peak, values.back().second);
   }
   mean = value_between(*rows.front(), *rows.back());
+
+  // A reading stands for the time since the one before.
+  for (const proto::Measures::Row* row : rows) {
+    if (!row->gauges(gauge).has_pressure()) continue;
+    const double time = seconds_of(row->tick());
+    const float pressure = row->gauges(gauge).pressure();
+    const bool is_turbulent = pressure > turbulent_pressure && !pressures.empty();
+    turbulent_seconds =
+        turbulent_seconds.value_or(0) + (is_turbulent ? time - pressures.back().first : 0);
+    peak_pressure = std::max<double>(peak_pressure.value_or(0), pressure);
+    pressures.emplace_back(time, pressure);
+  }
 }
 
 char GaugeHistory::level_of_service(double value) const {

@@ -93,6 +93,10 @@ struct GaugeHistory {
   /// Each period's start and value: people/m/min for a line, or people/m² for an area.
   std::vector<std::pair<double, double>> values;
   double mean = 0, peak = 0;
+  /// The time and the value of each reading of an area's crowd pressure.
+  std::vector<std::pair<double, double>> pressures;
+  /// Unset if there are no such readings.
+  std::optional<double> peak_pressure, turbulent_seconds;
 };
 
 }  // namespace throng::report

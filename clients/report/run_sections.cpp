@@ -2,7 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include "agentlib/core/walking_parameters.h"
 #include "base/bytes.h"
+#include "base/crowd_pressure.h"
 #include "base/text.h"
 #include "clients/report/charts.h"
 #include "proto/files.pb.h"
@@ -168,6 +170,30 @@ Html gauge_section(const RunResults& run) {
          side_by_side(charts);
 }
 
+Html pressure_section(const RunResults& run) {
+  std::vector<TableRow> rows;
+  Html charts;
+  for (int index = 0; index < run.run.gauges_size(); ++index) {
+    const GaugeHistory gauge(run, index);
+    if (!gauge.peak_pressure || !gauge.turbulent_seconds) continue;
+    rows.push_back({gauge.name, format_number(*gauge.peak_pressure),
+                    format_seconds(*gauge.turbulent_seconds)});
+    if (*gauge.peak_pressure == 0) continue;
+    const Series threshold{
+        "Turbulence begins", {{0, turbulent_pressure}, {run.seconds(), turbulent_pressure}}, 1};
+    charts += draw({gauge.name + ", 1/s²", {{"", gauge.pressures}, threshold}, run.run.start()});
+  }
+  if (rows.empty()) return {};
+  return table({"Area", "Peak, 1/s²", fmt::format("Time above {}", turbulent_pressure)}, rows) +
+         note(fmt::format("Crowd pressure is the local density times the variance of the local "
+                          "velocity. It is not a force, and counts only from {} people a square "
+                          "metre. Above {}, a crowd has been seen to turn turbulent. These are "
+                          "the highest values in each area, read every {}.",
+                          min_pressure_density, turbulent_pressure,
+                          format_seconds(seconds_of(run.measures.interval())))) +
+         side_by_side(charts);
+}
+
 Html clearance_section(const RunResults& run) {
   if (run.measures.exits().empty()) return {};
   std::map<std::string, proto::Measures::Exit> exits;
@@ -240,6 +266,7 @@ Html run_sections(const RunResults& run) {
   return section("day", "Over time", population_section(run)) +
          section("trips", "Trips and waits", trip_section(run)) +
          section("gauges", "Counting lines and areas", gauge_section(run)) +
+         section("pressure", "Crowd pressure", pressure_section(run)) +
          section("clearance", "Clearance", clearance_section(run)) +
          section("objects", "Objects", side_by_side(objects)) +
          section("buses", "Buses", side_by_side(lines + stops));
@@ -268,6 +295,23 @@ Html errors_of(const Runs& runs) {
   if (causes > max_causes)
     text += fmt::format(" These are the first {} of {} causes.", max_causes, format_number(causes));
   return table({"What failed", "First at", "Why", "Times"}, rows, 3) + note(text);
+}
+
+Html changed_walking(const Runs& runs) {
+  const auto parameters = agentlib::walking_parameter_table();
+  std::vector<TableRow> rows;
+  for (const proto::WalkingValue& given : runs.front().run.walking()) {
+    const auto known =
+        std::ranges::find(parameters, given.name(), &agentlib::WalkingParameter::name);
+    if (known != parameters.end() && known->standard == given.value()) continue;
+    rows.push_back({code(given.name()), fmt::to_string(given.value()),
+                    known != parameters.end() ? fmt::to_string(known->standard) : ""});
+  }
+  if (rows.empty()) return {};
+  return table({"Parameter", "In this run", "As validated"}, rows) +
+         note(
+             "The scenario changes the walking model, whose validation holds only for the "
+             "standard values.");
 }
 
 Html provenance(const RunResults& run) {

@@ -10,6 +10,8 @@ namespace throng::report {
 Html run_sections(const RunResults& run);
 /// Lists the `error` events of the runs by cause. Returns empty HTML if there were none.
 Html errors_of(const Runs& runs);
+/// Lists the walking parameters that differ from the validated ones, or returns empty HTML.
+Html changed_walking(const Runs& runs);
 /// Returns the information that is needed to reproduce the run.
 Html provenance(const RunResults& run);
 /// Charts several runs together. Each set of runs has a name and a colour.

@@ -1,6 +1,7 @@
 #include "crowd/measure/gauges.h"
 
 #include "agentlib/shards/agent_directory.h"
+#include "base/crowd_pressure.h"
 #include "proto/gauge.h"
 #include "proto/limits.h"
 
@@ -120,7 +121,27 @@ proto::GaugeReadings Gauges::read(const proto::ReadGauges& request) {
   return answer;
 }
 
-void Gauges::describe(const Counter& counter, proto::GaugeReadings::Reading& reading) {
+float Gauges::highest_pressure_in(const Counter& counter) const {
+  if (counter.last_bodies.empty()) return 0;
+  // Those outside the area also press on those in it.
+  const std::vector<agentlib::Body> bodies =
+      population_.people().bodies_in(counter.shape.bounds().grown(pressure_reach));
+  std::vector<MovingPoint> points;
+  points.reserve(bodies.size());
+  for (const agentlib::Body& body : bodies) {
+    points.push_back({body.position, body.z, body.velocity});
+  }
+  const std::vector<std::optional<float>> pressures = crowd_pressures(points);
+  float highest = 0;
+  for (std::size_t index = 0; index < bodies.size(); ++index) {
+    const float pressure = pressures[index].value_or(0);
+    if (pressure > highest && find_body(counter.last_bodies, bodies[index].id) != nullptr)
+      highest = pressure;
+  }
+  return highest;
+}
+
+void Gauges::describe(const Counter& counter, proto::GaugeReadings::Reading& reading) const {
   reading.set_name(counter.name);
   reading.set_is_line(counter.is_line());
   reading.set_size(counter.is_line() ? counter.line().length() : counter.shape.area());
@@ -129,7 +150,9 @@ void Gauges::describe(const Counter& counter, proto::GaugeReadings::Reading& rea
   reading.set_backward(counter.totals.backward);
   reading.set_crossing_speeds(counter.totals.crossing_speeds);
   reading.set_presence(counter.totals.presence);
-  if (counter.is_line() || counter.last_bodies.empty()) return;
+  if (counter.is_line()) return;
+  reading.set_pressure(highest_pressure_in(counter));
+  if (counter.last_bodies.empty()) return;
   double speeds = 0;
   for (const agentlib::Body& body : counter.last_bodies) {
     speeds += length(body.velocity);

@@ -57,7 +57,8 @@ class Gauges {
   std::vector<agentlib::Body> bodies_at(const Counter& counter) const;
   void drop_unread();
   static void count_crossings(Counter& counter, std::span<const agentlib::Body> now);
-  static void describe(const Counter& counter, proto::GaugeReadings::Reading& reading);
+  float highest_pressure_in(const Counter& counter) const;
+  void describe(const Counter& counter, proto::GaugeReadings::Reading& reading) const;
 
   const city::Origin& origin_;
   const agentlib::PopulationView& population_;

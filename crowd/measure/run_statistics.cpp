@@ -58,11 +58,16 @@ RunStatistics::RunStatistics(const city::City& city, const agentlib::PopulationV
   measures_.set_interval(ticks_per_second);
 }
 
-proto::Measures::Row RunStatistics::row() const {
+proto::Measures::Row RunStatistics::head_count() const {
   proto::Measures::Row row;
   row.set_tick(population_.tick());
   row.set_outdoors(population_.count(agentlib::Presence::outdoors));
   row.set_indoors(population_.count(agentlib::Presence::indoors));
+  return row;
+}
+
+proto::Measures::Row RunStatistics::row() const {
+  proto::Measures::Row row = head_count();
   *row.mutable_gauges() = gauges_.read_permanent().readings();
   for (proto::GaugeReadings::Reading& reading : *row.mutable_gauges()) {
     reading.clear_name();
@@ -82,7 +87,7 @@ void RunStatistics::update() {
     measures_.set_interval(2 * measures_.interval());
   }
   if (population_.count(agentlib::Presence::outdoors) > measures_.busiest().outdoors())
-    *measures_.mutable_busiest() = row();
+    *measures_.mutable_busiest() = head_count();
   // A sample of all people costs a tenth of a tick, so a large run samples less often.
   constexpr std::size_t large_run_people = 20'000;
   const Tick period = (population_.people().size() <= large_run_people ? 1 : 5) * ticks_per_second;

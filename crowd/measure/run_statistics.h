@@ -48,6 +48,8 @@ class RunStatistics {
 
   using Histogram = std::map<std::uint32_t, std::uint64_t>;
 
+  /// A row without the gauges, which are too costly to read at every tick.
+  proto::Measures::Row head_count() const;
   proto::Measures::Row row() const;
   void sample(Tick period);
 

@@ -244,6 +244,7 @@ proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
   wire.set_person(id.value);
   wire.set_physique(std::string(
       agentlib::physiques.at(static_cast<std::size_t>(person.body_traits.physique)).name));
+  wire.set_eagerness(static_cast<float>(person.walk_options.eagerness) / 100);
   wire.set_group(context.roster.name_of(person.group));
   wire.set_size(static_cast<std::uint32_t>(people.size()));
   proto::to_wire(context.population.position_of(id), *wire.mutable_position());

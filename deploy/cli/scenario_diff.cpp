@@ -244,6 +244,7 @@ std::vector<std::string> edits_needing_restart(const RunSpec& initial, const Run
   const std::map<std::string, std::vector<const char*>> fixed_fields{
       {"the city", {"city_file", "walkable", "town_size", "keeps_left", "origin"}},
       {"traffic", {"cars", "bicycles", "without_buses", "timetable"}},
+      {"the walking parameters", {"walking"}},
       {"the seed", {"seed"}},
       {"the start", {"start"}},
       {"orders and events", {"orders"}},

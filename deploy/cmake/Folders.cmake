@@ -88,7 +88,7 @@ throng_folder(clients USES base schemas PUBLIC nlohmann_json::nlohmann_json)
 throng_folder(clients/console USES clients proto/transport rbbs/language PRIVATE PkgConfig::edit)
 throng_folder(clients/export USES base/region clients proto/storage PRIVATE SQLite::SQLite3)
 throng_folder(clients/monitor USES clients proto/transport PRIVATE prometheus-cpp::pull)
-throng_folder(clients/report USES clients proto/storage)
+throng_folder(clients/report USES agentlib/core clients proto/storage)
 
 throng_folder(viewer/core)
 throng_folder(viewer/core/math USES city/model PUBLIC PkgConfig::osg)

@@ -20,10 +20,9 @@ agentlib::WalkingParameters walking_parameters_of(const proto::RunSpec& run) {
   agentlib::WalkingParameters parameters = agentlib::standard_walking_parameters();
   for (const proto::WalkingValue& given : run.walking()) {
     const auto row = std::ranges::find(table, given.name(), &agentlib::WalkingParameter::name);
-    if (row == table.end())
-      throw InputError("run.bin: is damaged: there is no walking parameter \"{}\"", given.name());
+    if (row == table.end()) throw InputError("there is no walking parameter \"{}\"", given.name());
     if (!(given.value() >= row->least && given.value() <= row->most))
-      throw InputError("run.bin: is damaged: {} cannot be {:g}", row->name, given.value());
+      throw InputError("{} cannot be {:g}", row->name, given.value());
     parameters.*row->field = given.value();
   }
   return parameters;

@@ -33,6 +33,7 @@ group G: steer 1, 0.5                  walks at 1 m/s east and 0.5 m/s north
 half of the people in the park go to the cafe quickly
 release group G                        returns it to its own plan; `guide` makes it wait for orders
 set the speed of crowd people to 1     also: plan, flock, avoid, formation, on_arrival, stay, profile
+make crowd people eager                or calm; in between: set the eagerness of crowd people to 0.5
 split 2 from group G as group H        to undo: merge group H into group G
 add 20 people to crowd people          to remove people: remove group G
 start event alarm at the park radius 50 for 2 min

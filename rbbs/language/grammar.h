@@ -115,6 +115,8 @@ struct Imperative : HiddenWord<
                         "close|reopen|create|add|remove|start event|start the event|end event|end "
                         "the event|release|"
                         "guide|set|reset|split|merge|send|click|tag|untag|place a|place an"
-                        "|tell|take over|hand back|raise|lower"> {};
+                        "|tell|take over|hand back|raise|lower"
+                        "|make group|make crowd|make person|make everybody|make everyone|make it"> {
+};
 
 }  // namespace throng::rbbs::grammar

@@ -15,7 +15,11 @@ struct WordsUntil
     : seq<not_at<HiddenWord<"then|and|or|if|it|they">>, BareWord,
           star<plus<peg::blank>, not_at<sor<NameTerminator, MoreStoppers...>>, BareWord>> {};
 
-struct BareMidClausePlace : WordsUntil<HiddenWord<"the|to|from|for|with|together|alone">> {};
+/// The last word of `make everyone in the park calm`, which is no part of the name before it.
+struct ClosingEagerness : seq<HiddenWord<"eager|calm">,
+                              sor<End, one<',', ';'>, Connective, HiddenWord<"at|after|with">>> {};
+struct BareMidClausePlace
+    : WordsUntil<HiddenWord<"the|to|from|for|with|together|alone">, ClosingEagerness> {};
 /// A place whose name may be followed by more of the clause.
 struct MidClausePlace : PlacePhrase<BareMidClausePlace> {};
 
@@ -32,7 +36,8 @@ struct Partner
               sor<seq<at<HiddenWord<"group">>, Name, Blanks>, RelationName>>,
           seq<HiddenWord<"a|an">, at<Name, Blanks, HiddenWord<"of">, Pronoun>, RelationName,
               HiddenWord<"of">, HiddenWord<"its|it|them|theirs|him|his|her|hers">>> {};
-struct ThingName : sor<Quoted, WordsUntil<HiddenWord<"the|to|from|at|in|for|with">>> {};
+struct ThingName
+    : sor<Quoted, WordsUntil<HiddenWord<"the|to|from|at|in|for|with">, ClosingEagerness>> {};
 /// Resolver decides whether this is the subject (`the group`), a partner (`the friend`) or a thing.
 struct Definite
     : sor<seq<Word<"the|that">, Token<"a name", ThingName>>, seq<at<Quoted>, ThingName, Blanks>> {};

@@ -14,7 +14,7 @@ struct NextClause
               "then|or|but|if|when|it|they|facing|quickly|repeatedly|radius|together|separately">,
           seq<HiddenWord<"and">,
               sor<NameTerminator, HiddenWord<"the|its|their|also|talk|use|play~|spread~|"
-                                             "form~|face~|queue~|phone|stop">>>,
+                                             "form~|face~|queue~|phone|stop|make">>>,
           seq<HiddenWord<"in a">, HiddenWord<"line|queue|circle">>,
           seq<HiddenWord<"with">,
               sor<HiddenWord<"weight|probability|a chance|its|their|his|her">, NamedStart,
@@ -117,6 +117,10 @@ struct SetPlan : Setting<"plan", PlanPhrase> {};
 struct SetFlock : Setting<"flock", Switch> {};
 struct SetAvoid : Setting<"avoid", Switch> {};
 struct SetSpeed : Setting<"speed", Amount> {};
+struct Eager : Word<"eager"> {};
+struct Calm : Word<"calm"> {};
+struct SetEagerness : Setting<"eagerness", sor<Amount, Eager, Calm>> {};
+struct MakeEager : seq<Word<"make">, Who, sor<Eager, Calm>> {};
 struct SetProfile : Setting<"profile", Token<"a profile", Name>> {};
 struct SetFormation
     : Setting<"formation", seq<sor<Shape, Spread, Facing>, star<Comma, sor<Facing, Spacing>>>> {};
@@ -129,15 +133,15 @@ struct AttributeName : sor<Quoted, peg::list<plus<NameLetter>, one<'/'>>> {};
 struct AttributeProperty : HiddenWord<"optimum|tolerance|weight"> {};
 struct AttributeOf
     : seq<not_at<HiddenWord<"plan|flock|avoid|speed|profile|formation|on_arrival|stay|mind|"
-                            "think_every">>,
+                            "think_every|eagerness">>,
           opt<at<Name, Blanks, HiddenWord<"of">, not_at<Who, HiddenWord<"to|by">>>,
               AttributeProperty, HiddenWord<"of">, opt<HiddenWord<"the">>>,
           opt<HiddenWord<"attribute">>, Token<"an attribute", AttributeName>,
           opt<HiddenWord<"attribute">>, Word<"of">, Who> {};
 struct SetAttribute : seq<AttributeOf, Word<"to">, Amount> {};
 struct Set : seq<Word<"set">, opt<Word<"the">>,
-                 sor<SetPlan, SetFlock, SetAvoid, SetSpeed, SetProfile, SetFormation, SetArrival,
-                     SetStay, SetMind, SetThinkEvery, SetAttribute>> {};
+                 sor<SetPlan, SetFlock, SetAvoid, SetSpeed, SetEagerness, SetProfile, SetFormation,
+                     SetArrival, SetStay, SetMind, SetThinkEvery, SetAttribute>> {};
 struct Raise : seq<Word<"raise">, opt<Word<"the">>, AttributeOf, Word<"by">, Amount> {};
 struct Lower : seq<Word<"lower">, opt<Word<"the">>, AttributeOf, Word<"by">, Amount> {};
 struct RaiseTo : seq<HiddenWord<"raise|lower">, opt<Word<"the">>, SetAttribute> {};
@@ -169,7 +173,7 @@ struct StartEvent
 struct EndEvent : seq<Word<"end">, Event> {};
 
 struct Order : sor<Create, Guide, Release, Set, Reset, Add, Remove, Split, Merge, StartEvent,
-                   EndEvent, TakeOver, Raise, Lower, RaiseTo, Tell> {};
+                   EndEvent, TakeOver, Raise, Lower, RaiseTo, Tell, MakeEager> {};
 
 // Commands to objects.
 

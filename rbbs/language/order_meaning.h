@@ -160,6 +160,11 @@ constexpr Meanings order_meanings{
     [](Of<g::SetFlock>, Draft& d) { d.settings().set_flock(d.is_on); },
     [](Of<g::SetAvoid>, Draft& d) { d.settings().set_avoid(d.is_on); },
     [](Of<g::SetSpeed>, Draft& d) { d.settings().set_speed(d.take_number()); },
+    [](Of<g::Eager>, Draft& d) { d.numbers.push_back(1); },
+    [](Of<g::Calm>, Draft& d) { d.numbers.push_back(0); },
+    [](AnyOf<g::SetEagerness, g::MakeEager>, Draft& d) {
+      d.settings().set_eagerness(d.take_number());
+    },
     [](Of<g::SetProfile>, Draft& d) { d.settings().set_profile(d.name); },
     [](Of<g::SetFormation>, Draft& d) { *d.settings().mutable_formation() = d.goal.formation(); },
     [](Of<g::SetArrival>, Draft& d) { *d.settings().mutable_on_arrival() = d.goal.action(); },

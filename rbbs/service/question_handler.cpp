@@ -152,6 +152,8 @@ void QuestionHandler::explain_whereabouts(const Noun& who, const Request& reques
     if (found.control() == "guided" && lines.empty())
       lines.emplace_back("It follows an order that no rule gave.");
     if (!found.goal().empty()) lines.push_back(fmt::format("Its goal is {}.", found.goal()));
+    if (found.eagerness() > 0)
+      lines.push_back(fmt::format("Its eagerness is {:g}.", found.eagerness()));
     if (!found.waiting().empty()) lines.push_back(fmt::format("Just now: {}.", found.waiting()));
     add_lines(lines, "  ", answer);
   });

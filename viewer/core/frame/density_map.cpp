@@ -42,17 +42,4 @@ DensityMap::DensityMap(const Box& box, std::span<const InterpolatedPerson> peopl
   }
 }
 
-float scale_position(float density) {
-  if (density <= min_density) return 0;
-  return std::min(std::log(density / min_density) / std::log(max_density / min_density), 1.0F);
-}
-
-Colour colour_on_scale(float position) {
-  constexpr std::array<Rgb, 6> stops{0x3b5bdb, 0x1ab3d6, 0x4fd05a, 0xffe030, 0xff7a1a, 0xc2003c};
-  const float along = position * (stops.size() - 1);
-  const std::size_t stop = std::min<std::size_t>(floor_to_int(along), stops.size() - 2);
-  const float fraction = along - static_cast<float>(stop);
-  return colour_of(stops.at(stop)) * (1 - fraction) + colour_of(stops.at(stop + 1)) * fraction;
-}
-
 }  // namespace throng::viewer

@@ -21,12 +21,4 @@ struct DensityMap {
   std::vector<float> values;
 };
 
-/// The densities at the ends of the colour scale, which is logarithmic.
-inline constexpr float min_density = 0.003F;
-inline constexpr float max_density = 5;
-
-/// Returns a position on the colour scale, from 0 to 1.
-float scale_position(float density);
-Colour colour_on_scale(float position);
-
 }  // namespace throng::viewer

@@ -18,6 +18,7 @@ enum class CameraMode : std::uint8_t { free, follow, first_person };
 
 enum class Overlay : std::uint8_t {
   density,
+  pressure,
   trails,
   routes,
   areas,
@@ -29,10 +30,11 @@ enum class Overlay : std::uint8_t {
   wiring
 };
 
-/// In the order of `Overlay`, which is also the order of the keys 1 to 9 and then 0.
-inline constexpr std::array<std::string_view, 10> overlay_names{
-    "density", "trails",   "routes",  "areas", "graphs",
-    "navmesh", "balloons", "cluster", "names", "wiring"};
+/// These two are in the order of `Overlay`.
+inline constexpr std::string_view overlay_keys = "1p234567890";
+inline constexpr std::array<std::string_view, overlay_keys.size()> overlay_names{
+    "density", "pressure", "trails",  "routes", "areas", "graphs",
+    "navmesh", "balloons", "cluster", "names",  "wiring"};
 
 class Overlays {
  public:

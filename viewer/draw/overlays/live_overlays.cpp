@@ -2,6 +2,7 @@
 
 #include <osg/Texture2D>
 
+#include "viewer/core/frame/colour_scale.h"
 #include "viewer/core/frame/density_map.h"
 #include "viewer/draw/people/person_mesh.h"
 
@@ -113,6 +114,7 @@ void LiveOverlays::update(const Session& session) {
   lines.refill(*lines_);
   set_visible(*density_, false);
   if (session.overlays[Overlay::density]) update_density(session);
+  pressure_.update(session);
 }
 
 void LiveOverlays::update_city_edits(const Session& session) {
@@ -147,7 +149,7 @@ void LiveOverlays::update_density(const Session& session) {
                        session.people.all(), session.snapshot(), z - 1.5F, z + 1.5F);
   unsigned char* byte = density_image_->data();
   for (const float density : map.values) {
-    const float position = scale_position(density);
+    const float position = density_scale.position_of(density);
     Colour colour = colour_on_scale(position);
     colour.a() = 0.8F * smooth_step(0, 0.25F, position);
     for (int channel = 0; channel < 4; ++channel) {

@@ -5,18 +5,21 @@
 #include "viewer/core/session/session.h"
 #include "viewer/draw/gl/mesh.h"
 #include "viewer/draw/gl/shader_state.h"
+#include "viewer/draw/overlays/pressure_overlay.h"
 
 namespace throng::viewer {
 
 inline constexpr Rgb selection_colour = 0x19e6ff;
 
 /// Draws the overlays that change during a run: the active closures, obstacles and tags, and the
-/// density, trails, routes and the selection.
+/// density, pressure, trails, routes and the selection.
 class LiveOverlays {
  public:
   LiveOverlays();
 
-  NodePtr node() const { return group_of({obstacles_, fills_, lines_, density_}); }
+  NodePtr node() const {
+    return group_of({obstacles_, fills_, lines_, density_, pressure_.node()});
+  }
   void update(const Session& session);
 
  private:
@@ -29,6 +32,7 @@ class LiveOverlays {
   osg::ref_ptr<osg::Geometry> lines_ = Mesh().geometry(line_state(2.5F));
   osg::ref_ptr<osg::Geometry> density_ = Mesh().geometry();
   osg::ref_ptr<osg::Image> density_image_ = new osg::Image;
+  PressureOverlay pressure_;
 };
 
 }  // namespace throng::viewer

@@ -96,8 +96,8 @@ class Controls {
 
   void handle_letter(char letter) {
     Feed& feed = session_.feed;
-    if (letter >= '0' && letter <= '9') {
-      const auto overlay = static_cast<Overlay>((letter - '0' + 9) % 10);
+    if (const std::size_t index = overlay_keys.find(letter); index != std::string_view::npos) {
+      const auto overlay = static_cast<Overlay>(index);
       return session_.overlays.set(overlay, !session_.overlays[overlay]);
     }
     switch (letter) {

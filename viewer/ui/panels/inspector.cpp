@@ -36,6 +36,7 @@ class Inspector {
                     : details.goal());
     row("Waiting", details.waiting());
     row("Control", details.control());
+    if (details.eagerness() > 0) row("Eagerness", fmt::format("{:g}", details.eagerness()));
     row("Where", describe_position(proto::position_of(details.position())));
     ImGui::Separator();
     show_camera_buttons(subject.group.empty() && !details.group().empty());

@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/crowd_pressure.h"
 #include "base/text.h"
-#include "viewer/core/frame/density_map.h"
+#include "viewer/core/frame/colour_scale.h"
 #include "viewer/core/session/viewpoint.h"
 #include "viewer/draw/overlays/city_overlays.h"
 #include "viewer/ui/panels/panels.h"
@@ -19,10 +20,11 @@ void list_keys(std::initializer_list<std::pair<const char*, const char*>> keys) 
   }
 }
 
-void show_density_scale() {
+void show_scale(const char* title, const ColourScale& scale,
+                std::initializer_list<float> labelled) {
   constexpr int steps = 20;
   const Vec2 size{250, 14};
-  ImGui::TextUnformatted("People a square metre");
+  ImGui::TextUnformatted(title);
   const Vec2 corner = ImGui::GetCursorScreenPos();
   ImDrawList& list = *ImGui::GetWindowDrawList();
   for (int step = 0; step < steps; ++step) {
@@ -33,14 +35,21 @@ void show_density_scale() {
     list.AddRectFilledMultiColor(corner + Vec2{size.x * from, 0},
                                  corner + Vec2{size.x * to, size.y}, left, right, right, left);
   }
-  for (const float density : {0.01F, 0.1F, 0.5F, 1.0F, 2.0F, 4.0F}) {
-    const std::string label = fmt::format("{:g}", density);
-    const Vec2 tick = corner + Vec2{size.x * scale_position(density), size.y};
+  for (const float value : labelled) {
+    const std::string label = fmt::format("{:g}", value);
+    const Vec2 tick = corner + Vec2{size.x * scale.position_of(value), size.y};
     list.AddLine(tick - Vec2{0, 4}, tick + Vec2{0, 3}, IM_COL32_WHITE);
     list.AddText(tick + Vec2{-ImGui::CalcTextSize(label.c_str()).x / 2, 3}, IM_COL32_WHITE,
                  label.c_str());
   }
   ImGui::Dummy(size + Vec2{0, ImGui::GetFontSize() + 3});
+}
+
+void show_pressure_scale(const Snapshot& snapshot) {
+  show_scale("Crowd pressure, 1/s²", pressure_scale, {0.001F, 0.005F, turbulent_pressure, 0.05F});
+  ImGui::TextDisabled("Turbulent above %g", double{turbulent_pressure});
+  ImGui::TextDisabled("Only from %g people a square metre", double{min_pressure_density});
+  if (snapshot.thinning > 1) ImGui::TextUnformatted("Zoom in: distant people are left out");
 }
 
 void show_swatches(const char* title, const std::vector<LegendEntry>& entries, bool has_columns) {
@@ -76,7 +85,7 @@ void show_keys(const Session& session, const OrderSender& orders) {
   }
   list_keys({{"Space, full stop", "pause, step"},
              {"[ ]", "slower, faster"},
-             {"1 to 9, 0", "overlays, wiring"},
+             {"1 to 9, P, 0", "overlays, wiring"},
              {"PgUp, PgDn", "cut at a level"},
              {is_live ? "/, Enter" : "/", is_live ? "find, console" : "find"},
              {"H", "hide these keys"}});
@@ -89,9 +98,13 @@ void show_keys(const Session& session, const OrderSender& orders) {
 
 void show_legends(const Session& session) {
   const Overlays& on = session.overlays;
-  if (!on[Overlay::density] && !on[Overlay::areas] && !on[Overlay::graphs]) return;
+  if (!on[Overlay::density] && !on[Overlay::pressure] && !on[Overlay::areas] &&
+      !on[Overlay::graphs])
+    return;
   begin_panel("legends", {0, 0}, {0, toolbar_height}, 272, false);
-  if (on[Overlay::density]) show_density_scale();
+  if (on[Overlay::density])
+    show_scale("People a square metre", density_scale, {0.01F, 0.1F, 0.5F, 1.0F, 2.0F, 4.0F});
+  if (on[Overlay::pressure]) show_pressure_scale(session.snapshot());
   if (on[Overlay::areas]) show_swatches("Areas, with blocks in white", area_legend(), true);
   if (on[Overlay::graphs]) show_swatches("Graphs", graph_legend(), false);
   ImGui::End();

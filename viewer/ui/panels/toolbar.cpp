@@ -35,7 +35,8 @@ void show_overlay_menu(Session& session) {
   if (!ImGui::BeginPopup("overlays")) return;
   for (std::size_t index = 0; index < overlay_names.size(); ++index) {
     const auto overlay = static_cast<Overlay>(index);
-    const std::string label = fmt::format("{}  {}", (index + 1) % 10, overlay_names.at(index));
+    const auto key = static_cast<char>(std::toupper(overlay_keys[index]));
+    const std::string label = fmt::format("{}  {}", key, overlay_names.at(index));
     bool is_on = session.overlays[overlay];
     if (ImGui::Checkbox(label.c_str(), &is_on)) session.overlays.set(overlay, is_on);
   }
