@@ -26,8 +26,14 @@ struct Errand {
   bool is_shared = false;
   /// The pose to take on arrival.
   agentlib::Pose pose = agentlib::Pose::standing;
+  /// How long to wait for a way that a change of the city has blocked, before the errand fails.
+  Tick patience = 0;
+  /// For `flee`: the point to flee from, and the distance to reach. `point` is the preferred end.
+  Vec2 danger;
+  float safe_distance = 0;
 
-  THRONG_FIELDS(kind, what, place, point, leader, stay, hurries, is_shared, pose);
+  THRONG_FIELDS(kind, what, place, point, leader, stay, hurries, is_shared, pose, patience, danger,
+                safe_distance);
 };
 
 /// A bid for a person's legs from outside their mind.

@@ -66,16 +66,19 @@ struct Plan {
   /// For `follow`: the leader is this person, or else the first member of `leading_group`.
   PersonId leader;
   GroupId leading_group;
-  /// For `escape`: the point to flee from, and the distance to reach in metres.
+  /// For people who flee: the point to flee from, and the distance to reach in metres. If the plan
+  /// is not `escape`, they do so only while there is no way to its goal.
   Vec2 danger;
   float safe_distance = 0;
   /// Zero means directly away from the danger.
   Vec2 escape_direction;
   /// For `steered`, in metres a second.
   Vec2 velocity;
+  /// For a mind's errand: how long to wait for a blocked way before the errand fails.
+  Tick patience = never;
 
   THRONG_FIELDS(kind, goals, repeats, speed_factor, leader, leading_group, danger, safe_distance,
-                escape_direction, velocity);
+                escape_direction, velocity, patience);
 };
 
 inline constexpr float hurry_speed_factor = 1.4F;
@@ -112,8 +115,9 @@ struct Reaction {
   Delay delay;
   float loudness = loudness::reaction;
   bool gives_up = false;
+  bool flees = false;
 
-  THRONG_FIELDS(plan, delay, loudness, gives_up);
+  THRONG_FIELDS(plan, delay, loudness, gives_up, flees);
 };
 
 /// The settings of one crowd, group or person. Unset values are inherited from the level above.

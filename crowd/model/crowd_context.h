@@ -35,7 +35,26 @@ struct Outbox {
     bool was_ordered = false;
   };
 
+  /// Asks CITY to say when one of the routes is possible. Without any, it ends the person's watch.
+  struct Watch {
+    PersonId person;
+    std::vector<RouteRequest> routes;
+  };
+
+  /// The beginning or the end of a party's wait for a way.
+  struct WaitReport {
+    enum class Kind : std::uint8_t { begun, way_opened, dropped };
+
+    Kind kind = Kind::begun;
+    std::string who;
+    std::string place;
+    std::string why;
+    bool was_ordered = false;
+  };
+
   std::vector<RouteRequest> routes;
+  std::vector<Watch> watches;
+  std::vector<WaitReport> waits;
   std::vector<Confirmation> confirmations;
   std::vector<Outcome> outcomes;
   std::vector<LogEvent> events;

@@ -207,6 +207,7 @@ Reaction OrderReader::reaction(const proto::Reaction& wire) const {
   if (wire.has_urgency())
     read.loudness = checked_range(wire.urgency(), loudness::min_reaction, 1, "the urgency");
   if (!wire.flees()) return read;
+  read.flees = true;
   read.plan.speed_factor = hurry_speed_factor;
   if (read.plan.kind == Plan::Kind::stand) read.plan.goals.emplace_back();
   if (read.plan.goals.size() == 1 && read.plan.goals.front().has_no_location())

@@ -60,6 +60,7 @@ const Leg& leg_of(const RunView& run) {
     case Phase::confirming:
     case Phase::staying: return stay_leg;
     case Phase::following: return follow_leg;
+    case Phase::blocked:
     case Phase::idle:
     case Phase::failed: break;
   }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "agentlib/core/arbiter.h"
+#include "base/heap_optional.h"
 #include "base/sparse_table.h"
 #include "crowd/model/behaviour_settings.h"
 #include "crowd/traffic/transit/buses.h"
@@ -30,6 +31,24 @@ enum class Phase : std::uint8_t {
   following,
   /// Waiting at a bus stop, or on a bus.
   riding,
+  /// No member has a way to the goal until the city changes.
+  blocked,
+};
+
+using WaitingCell = std::tuple<Level, int, int>;
+
+/// The members of a party who have no way, and wait for one.
+struct Wait {
+  /// Each has the cell that they have reserved, if they had to move to a better spot.
+  std::map<PersonId, std::optional<WaitingCell>> members;
+  /// Why there is no way.
+  std::string reason;
+  /// The party has yet to choose an object, and waits for a way to any.
+  bool is_for_object = false;
+  /// The party has waited so long that a way to a later goal will do.
+  bool is_impatient = false;
+
+  THRONG_FIELDS(members, reason, is_for_object, is_impatient);
 };
 
 /// A plan and its progress, for some members of a group. The people whom it currently controls are
@@ -66,14 +85,22 @@ struct PlanRun {
     std::map<ObjectId, city::Route> candidate_routes;
     /// Set from when the party heads for a stop until it alights.
     std::optional<traffic::Ride> ride;
+    /// Set while any member waits for a way.
+    HeapOptional<Wait> wait;
+    /// A member is listed once for each time that they have left a queue on this walk.
+    std::vector<PersonId> queue_leavers;
+    /// A mind's errand has failed for a blocked way, and none has had a route since.
+    bool has_reported_block = false;
 
     bool is_default() const {
       return !point && !gathering && onward_route.empty() && velocity == Vec2{} && !errand_place &&
              !errand_point && due == never && !object && candidates_pending == 0 &&
-             candidate_routes.empty() && !ride;
+             candidate_routes.empty() && !ride && !wait && queue_leavers.empty() &&
+             !has_reported_block;
     }
     THRONG_FIELDS(point, gathering, onward_route, velocity, errand_place, errand_point, due, object,
-                  candidates_pending, candidate_routes, ride);
+                  candidates_pending, candidate_routes, ride, wait, queue_leavers,
+                  has_reported_block);
   };
 
   GroupId group;
@@ -101,6 +128,9 @@ struct PlanRun {
   agentlib::GatheringId gathering() const { return cold->gathering; }
   ObjectId object() const { return cold->object; }
   std::optional<traffic::Ride> ride() const { return cold->ride; }
+  bool is_waiting(PersonId member) const {
+    return cold->wait && cold->wait->members.contains(member);
+  }
   /// Sets one cold field, and frees the cold data if all of it is back at its defaults.
   template <class Value>
   void set(Value ColdData::* field, std::type_identity_t<Value> value) {
@@ -129,11 +159,13 @@ struct PlanRuns {
   TripCounts trips;
   /// Has one entry for each run whose `due` is set.
   std::set<std::pair<Tick, PartyId>> timers;
+  /// The cells that waiting people have reserved.
+  std::set<WaitingCell> waiting_cells;
   /// Why the scenario cannot be run. Only a failure during set-up counts.
   std::string set_up_error;
   bool is_setting_up = true;
 
-  THRONG_FIELDS(plan_runs, plans, trips, timers);
+  THRONG_FIELDS(plan_runs, plans, trips, timers, waiting_cells);
 };
 
 inline agentlib::Concern concern_of(PartyId plan_run) {

@@ -22,6 +22,10 @@ enum class RoutePurpose : std::uint8_t {
   confirmation,
   /// One route to each candidate object.
   choosing_object,
+  /// A route for a member who waits for a way.
+  resume,
+  /// Another way for people in a queue, if there is one that is clearly quicker.
+  leave_queue,
 };
 
 /// A request to CITY, from when it is queued until it is answered.

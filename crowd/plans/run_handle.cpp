@@ -10,12 +10,13 @@ bool is_legal_transition(Phase from, Phase to) {
     case routing:
     case failed: return from == idle;
     case following: return from == idle || from == following;
-    case walking: return from == routing || from == walking;
+    case walking: return from == routing || from == walking || from == blocked;
     case riding:
     case confirming: return from == walking;
     case gathering:
       return from == idle || from == walking || from == confirming || from == gathering ||
              from == staying;
+    case blocked: return from == routing || from == walking;
     case staying: return from == walking || from == gathering;
   }
   return false;

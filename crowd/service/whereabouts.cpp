@@ -188,6 +188,7 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
   switch (plan_run.phase) {
     case Phase::routing: return "is working out the way";
     case Phase::failed: return fmt::format("found no way, and goes on in {}", how_long);
+    case Phase::blocked: return "waits for a way";
     case Phase::following: return "keeps near the leader";
     case Phase::walking: return "waits for the others to arrive";
     case Phase::confirming:

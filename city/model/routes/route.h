@@ -66,6 +66,14 @@ struct BasicRoute {
 
 using Route = BasicRoute<std::vector<Waypoint>>;
 
+/// What somebody flees from. Ground that is `safe_distance` metres from the centre is safe.
+struct Danger {
+  Vec2 centre;
+  float safe_distance = 0;
+
+  THRONG_FIELDS(centre, safe_distance);
+};
+
 /// A request for a walking route to a place or a point.
 struct RouteQuery {
   Position from;
@@ -83,12 +91,24 @@ struct RouteQuery {
   bool accepts_nearest = false;
   /// The person's role, crowd and physique (folded), by which a building picks their room.
   std::vector<std::string> visitor_kinds;
+  /// For somebody who flees, `point` is only the preferred way out. If neither safety nor the place
+  /// or goal can be reached, the route leads as far from the danger as it can.
+  std::optional<Danger> danger;
+  /// The rest of the route of somebody in a queue. If it is given, there is an answer only if that
+  /// goes a really different way, and saves at least `min_gain` seconds.
+  std::vector<Position> present_route;
+  float min_gain = 0;
+
+  THRONG_FIELDS(from, place, goal, profile, point, is_step_free, accepts_nearest, visitor_kinds,
+                danger, present_route, min_gain);
 };
 
 struct RouteAnswer {
   Route route;
-  /// The reason why there is no route, if `route` is empty.
+  /// The reason why there is no route to the destination. Only a flight then has a route at all.
   std::string failure;
+  /// Only closures, obstacles or missing lifts are to blame for the failure, so a way may open.
+  bool is_blocked = false;
 };
 
 }  // namespace throng::city
