@@ -1,0 +1,126 @@
+// What must hold on any floor. THRONG_FLOORS sets how many random ones are tried.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <span>
+
+#include "tests/support/random_floor.h"
+#include "tests/support/test_world.h"
+
+namespace throng::tests {
+namespace {
+
+/// A person's position at each tick.
+using Track = std::span<const Vec2>;
+
+constexpr Tick time_to_leave = 600 * ticks_per_second;
+/// Going round a pillar or a queue takes nobody this far from a door that they make for.
+constexpr float far_back = 4;
+constexpr int max_changes_of_door = 2;
+
+std::map<PersonId, Line> walk_until_empty(TestWorld& world) {
+  const Vec2 origin{static_cast<float>(world.run.origin().x()),
+                    static_cast<float>(world.run.origin().y())};
+  std::map<PersonId, Line> tracks;
+  const auto is_empty = [&] {
+    for (const agentlib::Body& body : world.bodies()) {
+      tracks[body.id].push_back(origin + body.position);
+    }
+    return world.count(agentlib::Presence::gone) == world.population.people().size();
+  };
+  EXPECT_TRUE(world.step_until(is_empty, time_to_leave))
+      << world.count(agentlib::Presence::outdoors) << " people never arrive";
+  return tracks;
+}
+
+bool enters_a_wall(Track track, const Shape& walkable) {
+  constexpr float least_clearance = 0.1F;
+  const auto touches_wall = [&](Vec2 from, Vec2 to) {
+    const Segment step{from, to};
+    const Box reach = step.bounds().grown(least_clearance);
+    return walkable.any_edge([&](const Segment& wall) {
+      return reach.overlaps(wall.bounds()) && gap_between(wall, step) < least_clearance;
+    });
+  };
+  return !walkable.contains(track.front()) ||
+         std::ranges::adjacent_find(track, touches_wall) != track.end();
+}
+
+/// The doors that had a queue at some time, which is a reason to change to another.
+std::vector<Segment> doors_with_queues(const std::map<PersonId, Line>& tracks,
+                                       std::vector<Segment> doors) {
+  constexpr std::ptrdiff_t queue_size = 6;
+  constexpr float queue_radius = 2;
+  std::erase_if(doors, [&](const Segment& door) {
+    for (Tick tick = 0; tick < time_to_leave; tick += ticks_per_second) {
+      const auto is_near = [&](const auto& entry) {
+        return tick < entry.second.size() && door.distance_to(entry.second[tick]) < queue_radius;
+      };
+      if (std::ranges::count_if(tracks, is_near) >= queue_size) return false;
+    }
+    return true;
+  });
+  return doors;
+}
+
+/// Returns the part of a track that comes before its last steady approach to a door.
+Track before_approach(Track track, const Segment& door) {
+  float farthest_later = 0;
+  for (; !track.empty(); track = track.first(track.size() - 1)) {
+    const float away = door.distance_to(track.back());
+    if (farthest_later > away + far_back) break;
+    farthest_later = std::max(farthest_later, away);
+  }
+  return track;
+}
+
+/// Whether a way through one room leads to `door`, at most by way of others that had a queue.
+bool is_purposeful(Track track, const Segment& door, std::span<const Segment> queues, int changes) {
+  const Track earlier = before_approach(track, door);
+  if (earlier.empty()) return true;
+  return changes > 0 && std::ranges::any_of(queues, [&](const Segment& other) {
+           return other.from != door.from && is_purposeful(earlier, other, queues, changes - 1);
+         });
+}
+
+/// The rooms are convex, so within one the straight distance to a door is a fair guide.
+bool goes_back_without_reason(Track track, std::span<const Segment> doors,
+                              std::span<const Segment> queues) {
+  std::size_t entered = 0;
+  for (std::size_t tick = 1; tick < track.size(); ++tick) {
+    for (const Segment& door : doors) {
+      if (!door.intersection({track[tick - 1], track[tick]})) continue;
+      if (!is_purposeful(track.subspan(entered, tick - entered), door, queues, max_changes_of_door))
+        return true;
+      entered = tick;
+    }
+  }
+  return false;
+}
+
+Seed floor_count() {
+  const char* given = secure_getenv("THRONG_FLOORS");
+  return given != nullptr ? std::stoul(given) : 12;
+}
+
+class RandomFloors : public testing::TestWithParam<Seed> {};
+
+TEST_P(RandomFloors, AllArriveAndNobodyGoesFarBackOrEntersAWall) {
+  const RandomFloor floor = random_floor(GetParam());
+  TestWorld world(floor.scenario);
+  const std::map<PersonId, Line> tracks = walk_until_empty(world);
+  const std::vector<Segment> queues = doors_with_queues(tracks, floor.doors);
+  for (const auto& [person, track] : tracks) {
+    EXPECT_FALSE(enters_a_wall(track, floor.walkable)) << agentlib::name_of(person);
+    EXPECT_FALSE(goes_back_without_reason(track, floor.doors, queues)) << agentlib::name_of(person);
+  }
+  if (HasFailure()) ADD_FAILURE() << "The scenario is:\n" << floor.scenario;
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeded, RandomFloors, testing::Range<Seed>(0, floor_count()));
+
+}  // namespace
+}  // namespace throng::tests
