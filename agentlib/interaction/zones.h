@@ -19,7 +19,7 @@ struct Zone {
     sensor,
     /// While active, stops people whose path crosses its middle line.
     barrier,
-    /// People walk around it where there is room.
+    /// A footprint. Its edges are walls, which only the object's own users may cross.
     solid,
     /// Takes control of people whose route changes level at the centre, as a lift does.
     link,
@@ -50,8 +50,15 @@ struct Zone {
     return kind == Kind::link && distance(point, centre.point) <= 0.5F;
   }
   Box local_box() const { return {-half_size, half_size}; }
+  /// Returns zero for a point inside the zone.
+  float distance_to(Vec2 point) const {
+    const Vec2 local = to_local(point);
+    return distance(local_box().nearest_to(local), local);
+  }
   /// People react to the zone within this many metres of its edge.
-  float range() const { return kind == Kind::barrier || kind == Kind::link ? 7 : 2.5F; }
+  float range() const {
+    return kind == Kind::barrier || kind == Kind::link ? 7 : kind == Kind::sensor ? 2.5F : 1;
+  }
   Box reach() const { return Box::around(centre.point, length(half_size) + range()); }
 
   bool operator==(const Zone&) const = default;

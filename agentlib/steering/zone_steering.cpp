@@ -5,14 +5,9 @@
 namespace throng::agentlib {
 namespace {
 
-/// The longest interval between steering updates while a zone deflects or stops a person.
+/// The longest interval between steering updates while a zone stops a person.
 constexpr Tick zone_steering_interval = 3;
-
-/// Returns zero for a point inside the zone.
-float distance_to_zone(const Zone& zone, Vec2 point) {
-  const Vec2 local = zone.to_local(point);
-  return distance(zone.local_box().nearest_to(local), local);
-}
+constexpr float making_way_speed = 0.5F;
 
 class ZoneSteering {
  public:
@@ -23,10 +18,12 @@ class ZoneSteering {
     const bool goes_own_way = steering_.desired_speed > 0 && !person_.is_on_task();
     context_.zones.for_each_at({body_.position, body_.level}, [&](ObjectId id, const Zone& zone) {
       if (zone.kind == Zone::Kind::sensor) return pass_sensor(id, zone);
-      if (steering_.desired_speed == 0 || distance_to_zone(zone, body_.position) > zone.range())
+      // A task may have ended while it let the person into a footprint.
+      if (zone.kind == Zone::Kind::solid) {
+        steering_.ignores_walls = steering_.ignores_walls.value_or(false);
         return;
-      if (zone.kind == Zone::Kind::solid) return go_round(zone);
-      if (!goes_own_way) return;
+      }
+      if (!goes_own_way || zone.distance_to(body_.position) > zone.range()) return;
       zone.kind == Zone::Kind::link ? approach_link(id, zone) : approach_barrier(id, zone);
     });
     if (barrier_ != nullptr && !is_inside_barrier_) stop_at_barrier();
@@ -47,37 +44,6 @@ class ZoneSteering {
     // Only one sensor is reported at a time, so update again soon if the person is within two.
     if (steering_.sensed_by) steering_.ticks = 1;
     steering_.sensed_by = id;
-  }
-
-  void go_round(const Zone& zone) {
-    constexpr float clearance = 0.35F;
-    constexpr float look_ahead = 3;
-    const Vec2 here = zone.to_local(body_.position);
-    const Vec2 aim = zone.to_local(steering_.aim);
-    const Box box =
-        zone.local_box().grown(std::min(clearance, 0.9F * distance_to_zone(zone, body_.position)));
-    const Vec2 course = unit(aim - here);
-    if (box.contains(here) || box.contains(aim) ||
-        !clip({here, here + course * std::min(distance(here, aim), look_ahead)}, box))
-      return;
-    // The left and right tangents to the box, each as its cosine to the course and its corner.
-    std::array<std::pair<float, Vec2>, 2> tangents{{{infinity, {}}, {infinity, {}}}};
-    for (const Vec2 corner :
-         {box.low, box.high, Vec2{box.low.x, box.high.y}, Vec2{box.high.x, box.low.y}}) {
-      const float cosine = dot(course, unit(corner - here));
-      auto& tangent = tangents.at(cross(course, corner - here) > 0 ? 0 : 1);
-      if (cosine < tangent.first) tangent = {cosine, corner};
-    }
-    if (tangents[0].first < tangents[1].first) std::swap(tangents[0], tangents[1]);
-    for (const auto& [cosine, corner] : tangents) {
-      const Vec2 point = zone.from_local(corner);
-      if (cosine == infinity || !context_.atlas.has_standing_room({point, body_.level}) ||
-          !context_.atlas.walls(body_.level).is_clear({body_.position, point}))
-        continue;
-      steering_.aim = point + unit(point - body_.position);
-      steering_.ticks = std::min(steering_.ticks, zone_steering_interval);
-      return;
-    }
   }
 
   /// Visits the legs of the route that start within that many metres, until `visit` returns true.
@@ -125,10 +91,10 @@ class ZoneSteering {
 
   void approach_barrier(ObjectId id, const Zone& zone) {
     constexpr float entry_depth = 0.3F;
-    const float gap = distance_to_zone(zone, body_.position);
+    const float gap = zone.distance_to(body_.position);
     const float depth = zone.half_size.x - std::abs(zone.to_local(body_.position).x);
     // A person who is well inside a barrier carries on, and does not stop there for the next one.
-    if (gap == 0 && depth > entry_depth && id != was_held_by_) {
+    if (gap == 0 && depth > entry_depth && id != was_held_by_ && zone.flow == 0) {
       is_inside_barrier_ = true;
     } else if (gap < barrier_gap_ && leads_through(zone)) {
       steer_again_within(gap);
@@ -147,6 +113,29 @@ class ZoneSteering {
     });
   }
 
+  /// The direction in which to let somebody by who has come through the barrier, or zero.
+  Vec2 out_of_the_way(Vec2 back) const {
+    constexpr float look_ahead = 1.4F;
+    constexpr float lane_half_width = 0.55F;
+    const Bodies& bodies = context_.bodies;
+    std::pair<float, PersonId> nearest{infinity, {}};
+    Vec2 aside;
+    bodies.any_within(body_.position, body_.z, look_ahead, [&](Slot slot) {
+      if (bodies.columns().desired_speed[slot] <= making_way_speed) return false;
+      const Vec2 course = unit(bodies.aim_at(slot) - bodies.position_at(slot));
+      const Vec2 offset = body_.position - bodies.position_at(slot);
+      const float left = cross(course, offset);
+      const std::pair rank{length(offset), bodies.id_at(slot)};
+      if (dot(course, back) > 0.5F && dot(course, offset) > 0 && std::abs(left) < lane_half_width &&
+          rank < nearest) {
+        nearest = rank;
+        aside = left > 0 ? left_of(course) : right_of(course);
+      }
+      return false;
+    });
+    return aside;
+  }
+
   void stop_at_barrier() {
     constexpr float stop_distance = 0.4F;
     constexpr float notify_distance = 2.5F;
@@ -156,14 +145,16 @@ class ZoneSteering {
     if (barrier_gap_ < stop_distance || is_behind_somebody()) {
       stop(barrier_id_, zone);
       if (barrier_gap_ > notify_distance && !zone.has_queue) steering_.held_up_by = {};
-      if (barrier_gap_ > 0) return;
-      steering_.aim = body_.position + back;
-      steering_.desired_speed = person_.free_speed() / 2;
-      return;
+      const Vec2 step = barrier_gap_ == 0 ? back : zone.flow > 0 ? out_of_the_way(back) : Vec2{};
+      steering_.aim = body_.position + step;
+      if (step != Vec2{}) steering_.desired_speed = making_way_speed;
+    } else {
+      steering_.desired_speed = std::min(steering_.desired_speed, 0.3F + 1.5F * barrier_gap_);
+      steer_again_within(barrier_gap_ - stop_distance);
+      if (zone.has_plan && barrier_gap_ < notify_distance) steering_.held_up_by = barrier_id_;
     }
-    steering_.desired_speed = std::min(steering_.desired_speed, 0.3F + 1.5F * barrier_gap_);
-    steer_again_within(barrier_gap_ - stop_distance);
-    if (zone.has_plan && barrier_gap_ < notify_distance) steering_.held_up_by = barrier_id_;
+    // A barrier that admits one at a time chooses among those whom it hears of in that tick.
+    if (zone.flow > 0 && steering_.held_up_by) steering_.ticks = 1;
   }
 
   void stop(ObjectId id, const Zone& zone) {
@@ -173,7 +164,8 @@ class ZoneSteering {
     if (zone.has_plan) steering_.held_up_by = id;
     person_.held_by = id;
     person_.progress_at = context_.tick;
-    if (context_.tick < zone.active_since + max_barrier_wait)
+    const Tick headway = zone.flow > 0 ? static_cast<Tick>(ticks_per_second / zone.flow) : 0;
+    if (context_.tick < zone.active_since + headway + max_barrier_wait)
       person_.progress_tracker = {body_.position, context_.tick};
   }
 
@@ -199,11 +191,14 @@ void obey_zones(Person& person, const Body& body, const SteeringContext& context
 
 bool is_in_barrier_zone(const Body& body, const Zones& zones) {
   constexpr float exit_margin = 1;
+  // The crowd before a gate is much wider than its lane.
+  constexpr float gate_margin = 3;
   bool is_in = false;
   zones.for_each_at({body.position, body.level}, [&](ObjectId, const Zone& zone) {
-    const Vec2 local = zone.to_local(body.position);
-    is_in = is_in || (zone.kind == Zone::Kind::barrier && std::abs(local.y) < zone.half_size.y &&
-                      std::abs(local.x) < zone.half_size.x + exit_margin);
+    if (zone.kind != Zone::Kind::barrier) return;
+    const Vec2 margin = zone.flow > 0 ? Vec2{gate_margin, gate_margin} : Vec2{exit_margin, 0};
+    const Vec2 reach = zone.half_size + margin;
+    is_in = is_in || Box{-reach, reach}.contains(zone.to_local(body.position));
   });
   return is_in;
 }

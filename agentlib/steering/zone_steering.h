@@ -4,8 +4,8 @@
 
 namespace throng::agentlib {
 
-/// Adjusts a steering result for nearby objects: the person walks around solid zones, stops at
-/// active barriers and at links, and triggers sensors.
+/// Adjusts a steering result for nearby objects: the person stops at active barriers and at links,
+/// and triggers sensors.
 void obey_zones(Person& person, const Body& body, const SteeringContext& context,
                 Steering& steering);
 

@@ -327,10 +327,10 @@ bool Atlas::is_in_sight(const Segment& line, Level level) const {
     if (blocks(city_.solids[{index}])) return false;
   }
   constexpr float rounding = 0.01F;
-  return !overlay_.any_patch_in(line.bounds().grown(rounding), level,
-                                [&](const CityEdit& edit, const Patch& patch) {
-                                  return edit.kind == CityEdit::Kind::obstacle && blocks(patch);
-                                });
+  return !overlay_.any_patch_in(
+      line.bounds().grown(rounding), level, [&](const CityEdit& edit, const Patch& patch) {
+        return edit.kind == CityEdit::Kind::obstacle && !edit.object && blocks(patch);
+      });
 }
 
 Position Atlas::meeting_point(PlaceId id) const {

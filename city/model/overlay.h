@@ -43,8 +43,10 @@ struct CityEdit {
   std::vector<EntranceId> doors;
   /// Set if this obstacle is the walls of a placed building. Such an edit is never lifted.
   HeapOptional<PlacedBuilding> placed_building;
+  /// Set if this obstacle is the footprint of a smart object. It stops neither sight nor vehicles.
+  ObjectId object;
 
-  THRONG_FIELDS(kind, name, patches, doors, placed_building);
+  THRONG_FIELDS(kind, name, patches, doors, placed_building, object);
 };
 
 /// Returns the name of the obstacle edit that holds a placed building's walls.

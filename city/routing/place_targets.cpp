@@ -7,6 +7,25 @@ namespace throng::city {
 namespace {
 
 constexpr float target_snap_radius = 0.35F;
+/// A route ends at most this far from an access point on which an object stands.
+constexpr float max_target_shift = 4;
+
+/// The nearest ground beside the objects on an access point, and in the place if it is outdoors.
+std::optional<NavPoint> nav_point_beside_objects(const Place& place, const AccessPoint& access,
+                                                 const Atlas& atlas, NavmeshQuery& query) {
+  const Position at{access.point, place.position.level};
+  const Box close = Box::around(at.point, 2 * target_snap_radius);
+  const auto is_object = [&](const CityEdit& edit, const Patch& patch) {
+    return edit.object && touches(patch.shape, close);
+  };
+  if (!atlas.overlay().any_patch_in(close, at.level, is_object)) return std::nullopt;
+  for (const NavPoint& nav_point : query.nav_points_near(at, max_target_shift)) {
+    if ((access.entrance || place.contains({nav_point.point, at.level})) &&
+        atlas.walls(at.level).is_clear({at.point, nav_point.point}))
+      return nav_point;
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -48,7 +67,7 @@ void PlaceTargets::update(std::span<const TileId> rebuilt) {
     locate(id, query);
     const Place& place = city.places[id];
     for (const AccessPoint& access : place.access_points) {
-      const Box box = Box::around(access.point, target_snap_radius);
+      const Box box = Box::around(access.point, max_target_shift);
       for (const TileId tile : city.tiles_over(box, place.position.level)) {
         std::vector<PlaceId>& places = places_on_[tile];
         if (places.empty() || places.back() != id) places.push_back(id);
@@ -62,9 +81,14 @@ void PlaceTargets::locate(PlaceId id, NavmeshQuery& query) {
   targets_[id].clear();
   for (const AccessPoint& access : place.access_points) {
     const Position at{access.point, place.position.level};
-    if (atlas_.overlay().has(CityEdit::Kind::obstacle, at)) continue;
-    if (const auto nav_point = nav_point_in_sight(at, target_snap_radius, atlas_, query))
+    const auto nav_point = atlas_.overlay().has(CityEdit::Kind::obstacle, at)
+                               ? std::nullopt
+                               : nav_point_in_sight(at, target_snap_radius, atlas_, query);
+    if (nav_point) {
       targets_[id].push_back({*nav_point, access.point, id, access.entrance});
+    } else if (const auto beside = nav_point_beside_objects(place, access, atlas_, query)) {
+      targets_[id].push_back({*beside, beside->point, id, access.entrance});
+    }
   }
 }
 

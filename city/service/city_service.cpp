@@ -4,6 +4,7 @@
 #include "base/threads.h"
 #include "base/untrusted.h"
 #include "city/model/city_file.h"
+#include "city/model/footprints.h"
 #include "city/service/query_handlers.h"
 #include "city/service/resolve_change.h"
 #include "city/service/route_workers.h"
@@ -111,6 +112,8 @@ CityService::CityService(proto::Participant& participant, City compiled)
   participant.receive_from<proto::Shafts>(proto::object_service, [this](const auto& message) {
     city_.set_shafts(from_blob<std::vector<Shaft>>(shafts_blob, message.shafts()));
   });
+  participant.receive_from<proto::Footprints>(proto::object_service,
+                                              std::bind_front(&CityService::place, this));
   participant.receive_from<proto::Building>(proto::object_service,
                                             std::bind_front(&CityService::place_building, this));
   participant.on_save([this](StateWriter& state, proto::Snapshot&) { city_.save(state); });
@@ -138,6 +141,22 @@ void CityService::post_change(const LiveCity::Applied& applied) {
   changed_tiles_.insert(applied.tiles.begin(), applied.tiles.end());
   message.set_tiles_rebuilt(static_cast<std::uint32_t>(changed_tiles_.size() - known));
   participant_.post(message);
+}
+
+void CityService::place(const proto::Footprints& message) {
+  const auto footprints = from_blob<std::vector<Footprint>>(footprints_blob, message.footprints());
+  std::vector<Change> changes;
+  place_footprints(footprints, city_.atlas(), [&](const Change& change) {
+    try {
+      changes.push_back(city_.apply(change).change);
+    } catch (const InputError& error) {
+      participant_.emit("refused", "city", change.edit.name, error.what());
+    }
+  });
+  if (changes.empty()) return;
+  proto::FootprintsPlaced placed;
+  placed.set_changes(to_blob(city_changes_blob, changes));
+  participant_.post(placed);
 }
 
 void CityService::place_building(const proto::Building& building) {

@@ -21,6 +21,7 @@ class CityService {
   const LiveCity& city() const { return city_; }
 
  private:
+  void place(const proto::Footprints& message);
   void place_building(const proto::Building& building);
   void announce(const LiveCity::Applied& applied);
   void post_change(const LiveCity::Applied& applied);

@@ -33,10 +33,11 @@ class LiveCity {
   const Router& router() const { return router_; }
   const RoadRouter& road_router() const { return road_router_; }
 
-  /// These three throw InputError, and change nothing, if the request is invalid.
+  /// These four throw InputError, and change nothing, if the request is invalid.
   void check(const proto::Change& change) const;
   Applied apply(const proto::Change& change);
   std::vector<Applied> place_building(const proto::Building& building);
+  Applied apply(Change change);
   /// Applies the scheduled changes that have become due.
   std::vector<Applied> apply_due(Tick tick);
 
@@ -55,7 +56,6 @@ class LiveCity {
  private:
   /// Throws InputError if no profile has a weight for the tag, which would then have no effect.
   void require_tag_weight(const std::string& tag) const;
-  Applied apply(Change change);
 
   Atlas atlas_;
   Profiles profiles_;

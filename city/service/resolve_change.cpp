@@ -130,7 +130,7 @@ Change resolve_change(const proto::Change& change, const Atlas& atlas, const Ove
     if (overlay.find(kind, name) != nullptr) return result;
     NearMatch match(name);
     for (const CityEdit& edit : overlay.edits()) {
-      if (edit.kind == kind) match.consider(edit.name);
+      if (edit.kind == kind && !edit.object) match.consider(edit.name);
     }
     const char* what = kind == Kind::closure ? "nothing is closed under the name"
                        : kind == Kind::tag   ? "no ground has been tagged"

@@ -1,6 +1,7 @@
 #include "crowd/service/crowd_service.h"
 
 #include "base/bytes.h"
+#include "city/model/footprints.h"
 #include "crowd/service/absent_names.h"
 #include "crowd/service/whereabouts.h"
 #include "proto/city.pb.h"
@@ -132,18 +133,31 @@ void CrowdService::receive_posts() {
     crowds_.executor().handle_confirmation(answer.tag(), answer.inside());
   });
   participant_.receive_from<proto::CityChanged>(proto::city_service, [this](const auto& news) {
-    const auto change = from_blob<city::Change>(city_change_blob, news.change());
-    atlas_.apply(change);
-    ++city_changes_seen_;
-    population_.on_city_change(change);
-    if (change.edit.placed_building) rule_feed_.on_places_added();
-    crowds_.executor().reroute_around(change.edit);
+    apply(std::array{from_blob<city::Change>(city_change_blob, news.change())});
+  });
+  participant_.receive_from<proto::FootprintsPlaced>(proto::city_service, [this](const auto& news) {
+    apply(from_blob<std::vector<city::Change>>(city::city_changes_blob, news.changes()));
   });
   participant_.receive_from<proto::Interests>(
       proto::rbbs_service, [this](const auto& interests) { rule_feed_.set_interests(interests); });
   participant_.receive_from<proto::FindAbsent>(proto::rbbs_service, [this](const auto& question) {
     participant_.reply(find_absent(question, crowds_));
   });
+}
+
+// Every route is tested once, however many changes there are.
+void CrowdService::apply(std::span<const city::Change> changes) {
+  city::CityEdit all;
+  for (const city::Change& change : changes) {
+    atlas_.apply(change);
+    ++city_changes_seen_;
+    population_.on_city_change(change);
+    if (change.edit.placed_building) rule_feed_.on_places_added();
+    all.kind = change.edit.kind;
+    std::ranges::copy(change.edit.patches, std::back_inserter(all.patches));
+    std::ranges::copy(change.edit.doors, std::back_inserter(all.doors));
+  }
+  crowds_.executor().reroute_around(all);
 }
 
 void CrowdService::serve(proto::Service& service, const proto::FrameSource& world) {

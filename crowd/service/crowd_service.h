@@ -44,6 +44,7 @@ class CrowdService {
 
  private:
   void receive_posts();
+  void apply(std::span<const city::Change> changes);
   void flush();
   proto::Densities densities() const;
   proto::Census census(const proto::GetCensus& request) const;

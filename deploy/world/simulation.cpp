@@ -28,6 +28,13 @@ agentlib::WalkingParameters walking_parameters_of(const proto::RunSpec& run) {
   return parameters;
 }
 
+/// CITY's answer comes only after people have been placed, and nobody should start in an object.
+city::Atlas& with_footprints(city::Atlas& atlas, const smartobjects::Objects& objects) {
+  city::place_footprints(objects.store().outbox.footprints, atlas,
+                         [&](const city::Change& change) { atlas.apply(change); });
+  return atlas;
+}
+
 /// Every stored id must name something that exists or has existed, so that it can be an index.
 void check_ids(const StateReader& state, const city::City& city, const crowd::CrowdContext& crowds,
                const smartobjects::ObjectStore& objects) {
@@ -50,7 +57,8 @@ Simulation::Simulation(proto::Participant& crowd_link, proto::Participant& objec
       atlas_(initial_atlas(std::move(compiled), crowd_link.run())),
       population_(atlas_, crowd_link.run().seed(), walking_parameters_of(crowd_link.run()), ranks),
       objects_(object_link, atlas_, population_.for_objects()),
-      crowd_(crowd_link, atlas_, population_, objects_.objects().object_queries()) {
+      crowd_(crowd_link, with_footprints(atlas_, objects_.objects()), population_,
+             objects_.objects().object_queries()) {
   for (const StateReader* state : {crowd_link.saved(), object_link.saved()}) {
     if (state != nullptr)
       check_ids(*state, atlas_.city(), crowd_.crowds().context(), objects_.objects().store());
@@ -64,7 +72,7 @@ void Simulation::begin_grant() {
   // An order may name an object that is placed in the same window.
   object_link_.timed("mail", [&] { object_link_.deliver_posts(); });
   crowd_link_.timed("mail", [&] { crowd_link_.deliver_posts(); });
-  // CITY must learn of the lifts before it is asked for any route.
+  // CITY must learn of the lifts and the footprints before it is asked for any route.
   if (is_setting_up && !objects_.set_up()) crowd_.set_up();
 }
 

@@ -79,8 +79,8 @@ class World final : public proto::FrameSource {
   proto::Fixtures fixtures() const override {
     proto::Fixtures fixtures = objects_.appearance().fixtures();
     for (const city::CityEdit& city_edit : atlas_.overlay().edits()) {
-      // A placed building is drawn as an object, not as a change.
-      if (city_edit.placed_building) continue;
+      // A placed building or a footprint is drawn as an object, not as a change.
+      if (city_edit.placed_building || city_edit.object) continue;
       std::vector<city::Patch> patches = city_edit.patches;
       for (const EntranceId door : city_edit.doors) {
         constexpr float door_radius = 1.3F;

@@ -63,6 +63,8 @@ struct Gesture {
   VectorFormula hand;
   agentlib::Grip grip = agentlib::Grip::flat;
   Tick hold = 0;
+  /// If true, the user neither stops nor turns.
+  bool is_in_passing = false;
 };
 
 /// The physiques that are allowed. An empty list allows all.
@@ -171,9 +173,11 @@ struct Kind {
   Usage usage;
   std::optional<Slots> slots;
   std::optional<Extent> sensor;
-  std::optional<Extent> footprint;
+  std::vector<Extent> footprint;
   std::optional<Extent> barrier;
   Condition barrier_is_open;
+  /// If set, the shut barrier admits one person every so many seconds.
+  std::optional<Formula> headway;
 
   std::vector<Port> ports;
   std::vector<WiringRule> rules;

@@ -83,7 +83,7 @@ void read_behaviours(const TomlTable& root, ReadContext& context) {
   }
   if (!kind.offers.empty() && kind.behaviours.empty())
     root.require("offers").fail("needs a [[behaviour]] to use it by");
-  if (!kind.sensor && (functions.contains("on_enter") || functions.contains("on_leave")))
+  if (!root.find("sensor") && (functions.contains("on_enter") || functions.contains("on_leave")))
     root.require("script").fail("on_enter and on_leave need a [sensor]");
   // Any other global function would never be called, so it is a typo or should be local.
   for (const std::string& name : functions) {
@@ -121,24 +121,33 @@ Slots read_slots(const TomlValue& value, const ReadContext& context) {
 }
 
 void read_extents(const TomlTable& root, ReadContext& context) {
+  constexpr std::size_t max_rectangles = 50;
   Kind& kind = context.kind;
   if (const auto value = root.find("sensor")) {
     const TomlTable table(*value, {"radius", "at"});
     kind.sensor = {context.vector_formula(table, "at"),
                    {{context.formula(table.require("radius"))}}};
   }
-  if (const auto value = root.find("footprint")) {
-    const TomlTable table(*value, {"size", "at"});
-    kind.footprint = {context.vector_formula(table, "at"),
-                      context.vector_formula(table.require("size"), 2)};
+  const std::vector<TomlValue> rectangles = root.all("footprint");
+  if (rectangles.size() > max_rectangles)
+    rectangles.back().fail(fmt::format("a footprint has at most {} rectangles", max_rectangles));
+  for (const TomlValue& value : rectangles) {
+    const TomlTable table(value, {"size", "at"});
+    kind.footprint.push_back(
+        {context.vector_formula(table, "at"), context.vector_formula(table.require("size"), 2)});
   }
   if (const auto value = root.find("barrier")) {
-    const TomlTable table(*value, {"size", "at", "open"});
+    const TomlTable table(*value, {"size", "at", "open", "headway"});
     kind.barrier = {context.vector_formula(table, "at"),
                     context.vector_formula(table.require("size"), 2)};
     // Without `open` the barrier never opens, and only the object's plans lead people through.
     kind.barrier_is_open =
         table.find("open") ? context.condition(table, "open") : Condition{{{state_field, {}}}};
+    if (const auto headway = table.find("headway")) {
+      if (std::ranges::none_of(kind.behaviours, &Behaviour::is_on_the_way))
+        headway->fail("needs a [[behaviour]] with on_the_way = true, to lead people through");
+      kind.headway = context.formula(*headway);
+    }
   }
 }
 
@@ -186,9 +195,9 @@ Kind read_kind(const Path& path, const FileLoader& load) {
   if (const auto usage = root.find("usage")) read_usage(*usage, context);
   if (const auto slots = root.find("slots")) kind.slots = read_slots(*slots, context);
   if (const auto building = root.find("building")) read_building(*building, kind);
-  read_extents(root, context);
   read_shape(root, context);
   read_behaviours(root, context);
+  read_extents(root, context);
   if (kind.joins_floors && std::ranges::none_of(kind.behaviours, &Behaviour::is_on_the_way))
     root.require("joins_floors").fail("needs a behaviour with on_the_way = true");
   read_wiring(root, context);

@@ -85,11 +85,12 @@ void add_command(const TomlValue& value, Kind& kind) {
 
 Gesture read_gesture(const TomlValue& value, const ReadContext& context) {
   constexpr Tick default_hold = 3;
-  const TomlTable table(value, {"name", "stand", "face", "hand", "shape", "hold"});
+  const TomlTable table(value, {"name", "stand", "face", "hand", "shape", "hold", "in_passing"});
   Gesture gesture{.name = unique_name(table, context.kind.gestures),
                   .stand = context.vector_formula(table.require("stand"), 2),
                   .hand = context.vector_formula(table.require("hand"), 3),
-                  .hold = table.find("hold") ? ticks_in(table.require("hold")) : default_hold};
+                  .hold = table.find("hold") ? ticks_in(table.require("hold")) : default_hold,
+                  .is_in_passing = flag_at(table, "in_passing")};
   if (const auto face = table.find("face")) gesture.face = face->number(-360, 360);
   if (const auto shape = table.find("shape")) {
     gesture.grip = static_cast<agentlib::Grip>(

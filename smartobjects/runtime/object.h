@@ -65,6 +65,19 @@ struct Sound {
   THRONG_FIELDS(rule, action, at);
 };
 
+/// What a barrier with a headway remembers between two admissions.
+struct Admission {
+  /// The tick from which the headway counts. It has a fraction, as the headway has.
+  std::optional<double> at;
+  bool is_from_behind = false;
+  /// Since when that side has been served although people wait at the other.
+  Tick contested_since = 0;
+  /// Those who stand right before the barrier, in order of arrival.
+  std::vector<PersonId> front;
+
+  THRONG_FIELDS(at, is_from_behind, contested_since, front);
+};
+
 struct Object {
   KindId kind;
   std::string name;
@@ -95,8 +108,11 @@ struct Object {
   std::map<Channel, Animation> animations;
   std::vector<Wire> wires;
   std::uint32_t uses = 0;
-  /// When the barrier was shut; `never` while it is open.
+  /// When the barrier was shut or last admitted somebody; `never` while it is open.
   Tick shut_since = never;
+  Admission admission;
+  /// A hash of the footprint that CITY has been told of, or zero.
+  std::uint64_t footprint_hash = 0;
   std::string speech;
   Tick speaks_until = 0;
   Sound sound;
@@ -110,7 +126,7 @@ struct Object {
   THRONG_FIELDS(kind, name, position, z, heading, home, home_heading, entrance, is_drawn_elsewhere,
                 is_vehicle, is_removed, fault, values, floors, animations, wires, uses, shut_since,
                 speech, speaks_until, sound, removed_at, copy_size, allowances, incoming_messages,
-                largest_values);
+                largest_values, admission, footprint_hash);
 };
 
 }  // namespace throng::smartobjects

@@ -3,11 +3,24 @@
 namespace throng::smartobjects {
 namespace {
 
+using agentlib::Zone;
+
 const Animation* animation_of(const Object& object, Channel channel) {
   auto found = object.animations.find(channel);
   if (found == object.animations.end())
     found = object.animations.find({channel.kind, channel.index});
   return found == object.animations.end() ? nullptr : &found->second;
+}
+
+/// `fraction` of the extent's size is the zone's half size.
+Zone zone_of(const Object& object, Zone::Kind kind, const Extent& extent, float fraction = 0.5F) {
+  constexpr float max_half_size = 250;
+  const Transform transform = transform_of(object);
+  const Vec2 half = extent.size.evaluate(object.values).xy() * (fraction * transform.scale);
+  return {kind,
+          {transform(extent.at.evaluate(object.values)).xy(), object.position.level},
+          direction_of(object.heading),
+          Box{{}, {max_half_size, max_half_size}}.nearest_to(half)};
 }
 
 }  // namespace
@@ -116,28 +129,48 @@ Vector3 slot_point(const Object& object, const Kind& kind, std::uint32_t slot) {
                  area.y * ((column + 0.5F) / columns - 0.5F)};
 }
 
-std::vector<agentlib::Zone> zones_of(const Object& object, const Kind& kind) {
-  using agentlib::Zone;
-  constexpr float max_half_size = 250;
-  const Transform transform = transform_of(object);
-  const Vec2 axis = direction_of(object.heading);
+std::vector<Zone> zones_of(const Object& object, const Kind& kind) {
   std::vector<Zone> zones;
-  const auto add = [&](Zone::Kind zone_kind, const Extent& extent, float fraction, Level level) {
-    const Vec2 half = extent.size.evaluate(object.values).xy() * (fraction * transform.scale);
-    zones.push_back({zone_kind,
-                     {transform(extent.at.evaluate(object.values)).xy(), level},
-                     axis,
-                     Box{{}, {max_half_size, max_half_size}}.nearest_to(half)});
-  };
-  if (kind.sensor) add(Zone::Kind::sensor, *kind.sensor, 1, object.position.level);
+  if (kind.sensor) zones.push_back(zone_of(object, Zone::Kind::sensor, *kind.sensor, 1));
   // A door in an entrance needs no other zone: the wall is solid, and the entrance can be shut.
   if (object.entrance) return zones;
-  if (kind.barrier) add(Zone::Kind::barrier, *kind.barrier, 0.5F, object.position.level);
-  for (const Floor& floor : object.floors) {
-    if (kind.footprint) add(Zone::Kind::solid, *kind.footprint, 0.5F, floor.level);
-    if (kind.joins_floors) add(Zone::Kind::link, {}, 0, floor.level);
+  if (kind.barrier) zones.push_back(barrier_of(object, kind));
+  if (kind.joins_floors) {
+    for (const Floor& floor : object.floors) {
+      zones.emplace_back(zone_of(object, Zone::Kind::link, {})).centre.level = floor.level;
+    }
+  } else {
+    for (const Extent& extent : kind.footprint) {
+      zones.push_back(zone_of(object, Zone::Kind::solid, extent));
+    }
   }
   return zones;
+}
+
+Zone barrier_of(const Object& object, const Kind& kind) {
+  constexpr float max_headway = 86'400;
+  Zone zone = zone_of(object, Zone::Kind::barrier, *kind.barrier);
+  if (kind.headway)
+    zone.flow =
+        1 / std::clamp(kind.headway->evaluate(object.values), seconds_per_tick, max_headway);
+  return zone;
+}
+
+city::Footprint footprint_of(const Object& object, const Kind& kind) {
+  constexpr float min_half_size = 0.005F;
+  city::Footprint footprint{.origin = transform_of(object).origin.xy(),
+                            .front = direction_of(object.heading),
+                            .is_open_at_front = kind.joins_floors};
+  if (object.is_removed || object.entrance || object.is_vehicle) return footprint;
+  std::ranges::transform(object.floors, std::back_inserter(footprint.levels), &Floor::level);
+  for (const Extent& extent : kind.footprint) {
+    const Zone zone = zone_of(object, Zone::Kind::solid, extent);
+    const Vec2 centre = -zone.to_local(footprint.origin);
+    if (std::min(zone.half_size.x, zone.half_size.y) >= min_half_size &&
+        is_in_range(zone.centre.point))
+      footprint.boxes.push_back({centre - zone.half_size, centre + zone.half_size});
+  }
+  return footprint;
 }
 
 Shape outline_of(const Object& building, const Kind& kind) {

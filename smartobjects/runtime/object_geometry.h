@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agentlib/interaction/zones.h"
+#include "city/model/footprints.h"
 #include "smartobjects/runtime/object.h"
 
 namespace throng::smartobjects {
@@ -39,6 +40,11 @@ Vector3 slot_point(const Object& object, const Kind& kind, std::uint32_t slot);
 
 /// Every zone is returned active, and with `has_plan` false.
 std::vector<agentlib::Zone> zones_of(const Object& object, const Kind& kind);
+
+/// The kind must have a barrier.
+agentlib::Zone barrier_of(const Object& object, const Kind& kind);
+/// Leaves `object` and `spares_ways` of the result unset.
+city::Footprint footprint_of(const Object& object, const Kind& kind);
 
 Shape outline_of(const Object& building, const Kind& kind);
 

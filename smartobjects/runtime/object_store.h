@@ -28,6 +28,8 @@ struct Outbox {
   std::vector<ProgramCall> programs;
   /// New buildings that CITY has to add to the city.
   std::vector<ObjectId> buildings;
+  /// The footprints that have changed.
+  std::vector<city::Footprint> footprints;
   /// The complete list of lift shafts. It is set only when that list has changed.
   std::optional<std::vector<city::Shaft>> shafts;
 };

@@ -302,6 +302,12 @@ class ScriptApi final : public script::Host {
          .facing = !call_.has(2) ? Vec2{} : frame.direction(call_.number(2, -360, 360))});
   }
 
+  /// A spot in a footprint, such as a seat, stays where it is.
+  Vec2 clear_of_walls(Position spot) const {
+    if (store_.atlas.overlay().has(city::CityEdit::Kind::obstacle, spot)) return spot.point;
+    return store_.atlas.walls(spot.level).push_from_walls(spot.point, 0.25F);
+  }
+
   Answer perform() {
     const auto& gesture = kind_.gestures[require_index(kind_.gestures, call_.text(0), "gesture")];
     const UserFrame frame = plans_.user_frame_of(plan_);
@@ -309,10 +315,10 @@ class ScriptApi final : public script::Host {
         !call_.has(1) ? Vector3{} : Vector3{call_.number(1, -500, 500), call_.number(2, -500, 500)};
     const Vec2 spot = frame.to_city(gesture.stand.evaluate(object().values) + shift).xy();
     const Vector3 hand = frame.to_city(gesture.hand.evaluate(object().values) + shift);
-    return await_step(
-        {.spot = store_.atlas.walls(user().floor).push_from_walls(spot, 0.25F),
-         .facing = gesture.face ? frame.direction(*gesture.face) : unit(hand.xy() - spot),
-         .reach = agentlib::Reach{hand, gesture.grip, gesture.hold}});
+    const Vec2 facing = gesture.face ? frame.direction(*gesture.face) : unit(hand.xy() - spot);
+    return await_step({.spot = clear_of_walls({spot, user().floor}),
+                       .facing = gesture.is_in_passing ? Vec2{} : facing,
+                       .reach = agentlib::Reach{hand, gesture.grip, gesture.hold}});
   }
 
   void pose() {

@@ -159,17 +159,21 @@ void ScriptRunner::interrupt(PersonId person) {
 bool ScriptRunner::start_walk_out(ObjectPlanId id) {
   constexpr float margin = 0.6F;
   ObjectPlan& plan = plans_[id];
-  const std::optional<Extent>& footprint = store_.kind_of(plan.object).footprint;
+  const std::vector<Extent>& footprint = store_.kind_of(plan.object).footprint;
   const agentlib::PopulationView& population = store_.population;
   const PersonId person = plan.user->person;
-  if (!footprint || plan.wait == Wait::walk_out || plan.user->carrier ||
+  if (footprint.empty() || plan.wait == Wait::walk_out || plan.user->carrier ||
       population.people()[person].presence != Presence::outdoors)
     return false;
   const Values& values = store_[plan.object].values;
   const UserFrame frame = plans_.user_frame_of(plan);
   const Vec2 local = frame.to_local(population.start_position_of(person).point);
-  const Vec2 size = footprint->size.evaluate(values).xy();
-  if (!Box{-size / 2, size / 2}.contains(local - footprint->at.evaluate(values).xy())) return false;
+  const auto around = std::ranges::find_if(footprint, [&](const Extent& extent) {
+    const Vec2 half = extent.size.evaluate(values).xy() / 2;
+    return Box{-half, half}.contains(local - extent.at.evaluate(values).xy());
+  });
+  if (around == footprint.end()) return false;
+  const Vec2 size = around->size.evaluate(values).xy();
   // Everyone leaves in the same direction, so that nobody stops in front of another.
   const Vec2 outside = frame.to_city({local.x + size.x + margin, local.y, 0}).xy();
   store_.commands.add(person, agentlib::SetStep{{.spot = outside, .is_awaited = true}});

@@ -249,7 +249,12 @@ bool ObjectService::flush() {
   for (const ObjectId id : outbox.buildings) {
     participant_.post(building_message(objects_.store(), id));
   }
-  if (!outbox.shafts) return false;
+  if (!outbox.footprints.empty()) {
+    proto::Footprints message;
+    message.set_footprints(to_blob(city::footprints_blob, outbox.footprints));
+    participant_.post(message);
+  }
+  if (!outbox.shafts) return !outbox.footprints.empty();
   proto::Shafts shafts_message;
   shafts_message.set_shafts(to_blob(shafts_blob, *outbox.shafts));
   participant_.post(shafts_message);

@@ -22,7 +22,8 @@ class ObjectService {
   void serve(proto::Service& service);
   void on_program_call(ProgramHandler handler) { on_program_call_ = std::move(handler); }
 
-  /// Runs one set-up round. Returns whether CITY was sent lift shafts, which change routes.
+  /// Runs one set-up round. Returns whether CITY was sent shafts or footprints, which change
+  /// routes.
   bool set_up();
   /// Runs the objects' phase of a tick.
   void advance();
@@ -34,7 +35,7 @@ class ObjectService {
  private:
   void find(proto::Connection& connection, const proto::FindObjects& request,
             const proto::Responder& respond);
-  /// Sends on the objects' outbox. Returns whether lift shafts were posted to CITY.
+  /// Sends on the objects' outbox. Returns whether shafts or footprints were posted to CITY.
   bool flush();
   void post_field_changes();
 

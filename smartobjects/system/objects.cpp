@@ -2,6 +2,7 @@
 
 #include "agentlib/interaction/message_limits.h"
 #include "base/bytes.h"
+#include "smartobjects/runtime/admission.h"
 
 namespace throng::smartobjects {
 namespace {
@@ -58,6 +59,15 @@ void place_props(ObjectRuntime& runtime) {
 
 using agentlib::Encounter;
 
+Objects::Objects(const proto::RunSpec& run, const city::Atlas& atlas,
+                 agentlib::PhaseAccess& population)
+    : runtime_(run, atlas, population), shafts_(atlas.city().shafts) {
+  for (const city::Prop& prop : atlas.city().props) {
+    if (prop.role == city::Prop::Role::smart_object)
+      prop_points_.emplace(prop.position.point.x, prop.position.point.y);
+  }
+}
+
 void Objects::place_initial_objects() {
   place_doors(runtime_);
   place_props(runtime_);
@@ -97,9 +107,7 @@ std::optional<std::uint64_t> Objects::advance() {
          scheduled[static_cast<int>(commands_done_)].at() <= store_.now()) {
     execute(scheduled[static_cast<int>(commands_done_++)].command());
   }
-  for (const Encounter& encounter : std::exchange(store_.mailboxes.encounters.records, {})) {
-    handle_encounter(encounter);
-  }
+  handle_encounters();
   deliver_messages();
   runtime_.sensors.scan_due_sensors();
   script_runner_.run_due_plans();
@@ -157,6 +165,25 @@ std::size_t Objects::deliver(const agentlib::Message& message,
   return work;
 }
 
+void Objects::handle_encounters() {
+  std::map<ObjectId, std::vector<PersonId>> before_gates;
+  for (const Encounter& encounter : std::exchange(store_.mailboxes.encounters.records, {})) {
+    if (encounter.kind == Encounter::Kind::held_up && store_.kind_of(encounter.object).headway) {
+      before_gates[encounter.object].push_back(encounter.person);
+    } else {
+      handle_encounter(encounter);
+    }
+  }
+  for (const auto& [gate, people] : before_gates) {
+    std::vector<PersonId> held;
+    for (const PersonId person : people) {
+      if (behaviour_on_the_way(gate, person) != nullptr) held.push_back(person);
+    }
+    if (const PersonId next = admit_one(gate, held, plans(), store_))
+      handle_blocked_person(gate, next);
+  }
+}
+
 void Objects::handle_encounter(const Encounter& encounter) {
   const auto [kind, person, object, entrance] = encounter;
   const ObjectId id = entrance ? store_.door_in(entrance) : object;
@@ -173,14 +200,18 @@ void Objects::handle_encounter(const Encounter& encounter) {
   }
 }
 
-void Objects::handle_blocked_person(ObjectId id, PersonId person) {
+const Behaviour* Objects::behaviour_on_the_way(ObjectId id, PersonId person) const {
   const agentlib::Person& who = store_.population.people()[person];
   // The crowds' phase has run since the encounter, and may have given the person something else.
   if (store_.commands.task_of(person).is_on_task || who.presence != agentlib::Presence::outdoors ||
       who.activity == agentlib::Activity::standing ||
       (store_.kind_of(id).joins_floors && !store_.population.level_after_link(person)))
-    return;
-  const Behaviour* behaviour = store_.behaviour_for(id, who.body_traits.physique, true);
+    return nullptr;
+  return store_.behaviour_for(id, who.body_traits.physique, true);
+}
+
+void Objects::handle_blocked_person(ObjectId id, PersonId person) {
+  const Behaviour* behaviour = behaviour_on_the_way(id, person);
   if (behaviour == nullptr) return;
   script_runner_.start_behaviour(id, person, *behaviour, true);
   // Run the plan now, so that the next person in this tick sees the state that it leaves.
@@ -227,7 +258,7 @@ std::optional<std::uint64_t> Objects::publish_changes() {
     const Object& object = store_[id];
     hash = hash_bytes(to_bytes(std::tie(hash, id, object.values, object.animations, object.uses)));
   }
-  // publish() edits `shut_since`, which must not count as another change.
+  // What publish() notes in an object must not count as another change.
   store_.take_changed();
   if (std::exchange(runtime_.shafts_dirty, false)) publish_shafts();
   return hash;
@@ -255,11 +286,27 @@ void Objects::publish(ObjectId id) {
     zone.has_queue = kind.slots.has_value();
     if (zone.kind == Zone::Kind::sensor) zone.is_active = !runtime_.sensors.is_awake(id);
     if (zone.kind == Zone::Kind::barrier) zone.is_active = is_shut;
+    if (!zone.is_active) zone.flow = 0;
     if (zone.kind == Zone::Kind::barrier && is_shut) zone.active_since = object.shut_since;
     if (zone.kind == Zone::Kind::barrier || zone.kind == Zone::Kind::link)
       zone.has_plan = store_.behaviour_for(id, std::nullopt, true) != nullptr;
   }
   store_.mailboxes.new_zones.emplace_back(id, std::move(zones));
+  if (!kind.footprint.empty() || object.footprint_hash != 0) publish_footprint(id);
+}
+
+void Objects::publish_footprint(ObjectId id) {
+  const Object& object = store_[id];
+  const Kind& kind = store_.kind_of(id);
+  city::Footprint footprint = footprint_of(object, kind);
+  footprint.object = id;
+  // A map gives only a point for its objects, and no lift says which way it faces on each floor.
+  footprint.spares_ways =
+      !kind.barrier && (kind.joins_floors || prop_points_.contains({object.home.x, object.home.y}));
+  const std::uint64_t hash = footprint.boxes.empty() ? 0 : hash_bytes(to_bytes(footprint));
+  if (hash == object.footprint_hash) return;
+  store_.edit(id).footprint_hash = hash;
+  store_.outbox.footprints.push_back(std::move(footprint));
 }
 
 // An object with a barrier and a variable named `traffic` is also a signal for vehicles.

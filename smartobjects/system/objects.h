@@ -11,8 +11,7 @@ namespace throng::smartobjects {
 /// This class sends no messages: its output waits in the outbox.
 class Objects {
  public:
-  Objects(const proto::RunSpec& run, const city::Atlas& atlas, agentlib::PhaseAccess& population)
-      : runtime_(run, atlas, population), shafts_(atlas.city().shafts) {}
+  Objects(const proto::RunSpec& run, const city::Atlas& atlas, agentlib::PhaseAccess& population);
   Objects(const Objects&) = delete;
   Objects& operator=(const Objects&) = delete;
 
@@ -54,7 +53,10 @@ class Objects {
   std::size_t deliver(const agentlib::Message& message, const agentlib::Recipients& recipients);
   /// Calls `on_message`, unless the object is being flooded.
   void call_on_message(ObjectId id, std::string_view name, Value value, Value sender = {});
+  void handle_encounters();
   void handle_encounter(const agentlib::Encounter& encounter);
+  /// The behaviour for a person whom the object holds up, or null.
+  const Behaviour* behaviour_on_the_way(ObjectId id, PersonId person) const;
   void handle_blocked_person(ObjectId id, PersonId person);
   void place_copy(Wiring::Copy copy);
   void apply_outcome(Wiring::Outcome outcome);
@@ -62,6 +64,7 @@ class Objects {
   std::optional<std::uint64_t> publish_changes();
   void publish(ObjectId id);
   void publish_signal(ObjectId id, std::span<const agentlib::Zone> zones, bool is_shut);
+  void publish_footprint(ObjectId id);
   void publish_shafts();
 
   ObjectRuntime runtime_;
@@ -72,6 +75,8 @@ class Objects {
   BuildingTrade trade_{store_};
   VehicleObjects vehicles_{store_, script_runner_};
   agentlib::ObjectQueries queries_{store_, repository_, trade_, vehicles_};
+  /// Where the city's own objects stand, as (x, y).
+  std::set<std::pair<float, float>> prop_points_;
   /// The lift shafts that CITY currently has.
   std::vector<city::Shaft> shafts_;
   /// How many of the scenario's commands, which are sorted by time, have been executed.
