@@ -4,6 +4,8 @@
 #include <queue>
 #include <set>
 
+#include "agentlib/groups/queue_layout.h"
+
 namespace throng::agentlib {
 namespace {
 
@@ -50,27 +52,6 @@ class FormationLayout {
       const Vec2 behind = middle - front_ * formation_.spacing;
       if (!can_step(middle, behind)) break;
       middle = behind;
-    }
-    return spots;
-  }
-
-  /// Extends back against the approach direction, and bends where it meets a wall or itself.
-  std::vector<Vec2> queue(std::size_t count) const {
-    constexpr float eighth = std::numbers::pi_v<float> / 4;
-    constexpr std::array bends{0.0F, eighth, -eighth, 2 * eighth, -2 * eighth};
-    constexpr std::size_t max_compared = 500;
-    const float min_gap = 0.9F * formation_.spacing;
-    std::vector<Vec2> spots{anchor_};
-    for (Vec2 back = -site_.approach; spots.size() < count;) {
-      const auto recent = std::span(spots).last(std::min(spots.size(), max_compared));
-      const auto* const bend = std::ranges::find_if(bends, [&](float radians) {
-        const Vec2 next = spots.back() + rotated_by_radians(back, radians) * formation_.spacing;
-        const auto is_near = [&](Vec2 spot) { return distance(spot, next) < min_gap; };
-        return can_step(spots.back(), next) && std::ranges::none_of(recent, is_near);
-      });
-      if (bend == bends.end()) break;
-      back = rotated_by_radians(back, *bend);
-      spots.push_back(spots.back() + back * formation_.spacing);
     }
     return spots;
   }
@@ -176,7 +157,8 @@ std::vector<Vec2> lay_out(const Formation& formation, const FormationSite& site,
   const FormationLayout layout(formation, site, atlas);
   std::vector<Vec2> spots;
   if (formation.kind == Kind::line) spots = layout.line(count);
-  if (formation.kind == Kind::queue) spots = layout.queue(count);
+  if (formation.kind == Kind::queue)
+    spots = lay_out_queue(site.anchor, -site.approach, formation.spacing, count, atlas);
   if (formation.kind == Kind::circle) spots = layout.circle(count, expected);
   if (spots.size() >= count) return spots;
   // An audience fills its place from the front.

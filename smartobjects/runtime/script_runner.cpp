@@ -40,40 +40,6 @@ void assign_slots(ObjectId id, ObjectPlans& plans, ObjectStore& store) {
   }
 }
 
-// Each floor and each side of the object has its own queue.
-void update_queues(ObjectId id, ObjectPlans& plans, ObjectStore& store) {
-  const agentlib::Formation queue{agentlib::Formation::Kind::queue, 0.7F};
-  const Slots& slots = *store.kind_of(id).slots;
-  std::map<std::pair<Level, bool>, std::multimap<std::uint32_t, const ObjectPlan*>> lines;
-  for (const ObjectPlan* plan : plans.users_of(id)) {
-    if (plan->wait == Wait::slot)
-      lines[{plan->user->floor, plan->user->is_behind}].emplace(plan->user->ticket, plan);
-  }
-  for (const auto& [where, line] : lines) {
-    const UserFrame frame = plans.user_frame_of(*line.begin()->second);
-    const Vec2 head = frame.to_city(slots.queue.evaluate(store[id].values)).xy();
-    const agentlib::FormationSite site{
-        {},
-        {store.atlas.walls(where.first).push_from_walls(head, 0.3F), where.first},
-        -frame.direction(slots.queue_towards)};
-    const std::vector<Vec2> spots = lay_out(queue, site, line.size(), 0, store.atlas);
-    std::size_t index = 0;
-    for (const auto& [ticket, plan] : line) {
-      const PersonId person = plan->user->person;
-      // People for whom the queue has no room wait where they are.
-      const bool has_spot = index < spots.size();
-      const agentlib::TaskStep step{
-          .spot = has_spot ? spots[index] : store.population.start_position_of(person).point,
-          .facing = has_spot ? facing_in(queue, site, spots, index) : Vec2{},
-          .is_queueing = true};
-      const agentlib::TaskStep current_step = store.commands.task_of(person).step;
-      if (!current_step.is_queueing || current_step.spot != step.spot)
-        store.commands.add(person, agentlib::SetStep{step});
-      ++index;
-    }
-  }
-}
-
 }  // namespace
 
 using agentlib::Presence;
@@ -248,7 +214,7 @@ void ScriptRunner::on_object_changed(ObjectId id) {
     }
   }
   assign_slots(id, plans_, store_);
-  update_queues(id, plans_, store_);
+  queues_.update(id, plans_, store_);
 }
 
 }  // namespace throng::smartobjects

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "smartobjects/runtime/object_plans.h"
+#include "smartobjects/runtime/queues.h"
 #include "smartobjects/runtime/wiring.h"
 
 namespace throng::smartobjects {
@@ -54,6 +55,7 @@ class ScriptRunner {
   /// The id is invalid for a kind without a script.
   Table<KindId, script::ScriptId> scripts_;
   ObjectPlans plans_{store_};
+  Queues queues_;
 };
 
 /// Runs a plan until it waits. Returns whether its function has returned. Throws ScriptError.
