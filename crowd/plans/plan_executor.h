@@ -40,6 +40,8 @@ class PlanExecutor {
   void send_route_requests(std::size_t budget);
   void sort_requests() { requests_.sort(); }
   void handle_route(std::uint64_t tag, city::RouteAnswer answer);
+  /// `choice` and `place` say which of the routes that the person waits for has become possible.
+  void handle_opened_way(PersonId person, std::uint64_t choice, PlaceId place);
   void handle_confirmation(std::uint64_t tag, bool is_inside);
   /// Requests new routes for people whose routes cross the edited ground or end at its doors.
   void reroute_around(const city::CityEdit& city_edit);

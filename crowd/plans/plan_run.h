@@ -35,12 +35,9 @@ enum class Phase : std::uint8_t {
   blocked,
 };
 
-using WaitingCell = std::tuple<Level, int, int>;
-
 /// The members of a party who have no way, and wait for one.
 struct Wait {
-  /// Each has the cell that they have reserved, if they had to move to a better spot.
-  std::map<PersonId, std::optional<WaitingCell>> members;
+  agentlib::Members members;
   /// Why there is no way.
   std::string reason;
   /// The party has yet to choose an object, and waits for a way to any.
@@ -159,13 +156,11 @@ struct PlanRuns {
   TripCounts trips;
   /// Has one entry for each run whose `due` is set.
   std::set<std::pair<Tick, PartyId>> timers;
-  /// The cells that waiting people have reserved.
-  std::set<WaitingCell> waiting_cells;
   /// Why the scenario cannot be run. Only a failure during set-up counts.
   std::string set_up_error;
   bool is_setting_up = true;
 
-  THRONG_FIELDS(plan_runs, plans, trips, timers, waiting_cells);
+  THRONG_FIELDS(plan_runs, plans, trips, timers);
 };
 
 inline agentlib::Concern concern_of(PartyId plan_run) {

@@ -20,6 +20,8 @@ struct RunView {
   bool is_walking(PersonId who) const {
     return person(who).activity == agentlib::Activity::walking;
   }
+  /// Whether the member has yet to arrive, be they walking or waiting for a way.
+  bool is_under_way(PersonId who) const { return is_walking(who) || state.is_waiting(who); }
   /// Where the party's next walk would begin.
   Position position() const { return context.population.start_position_of(members().front()); }
   /// The stop at which the party will board. Requires a ride.
