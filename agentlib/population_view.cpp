@@ -2,6 +2,8 @@
 
 #include "agentlib/shards/agent_directory.h"
 
+#include "agentlib/fields/travel_field.h"
+
 namespace throng::agentlib {
 namespace {
 
@@ -67,6 +69,21 @@ std::optional<Level> PopulationView::level_after_link(PersonId id) const {
   if (person.leg + 1 >= route.waypoints.size() || !route.waypoints[person.leg].is_shaft)
     return std::nullopt;
   return route.waypoints[person.leg + 1].level;
+}
+
+std::vector<Position> PopulationView::way_ahead_of(PersonId id) const {
+  const Person& person = people_[id];
+  std::vector<Position> way;
+  if (const auto field = people_.fields().find(person.field()); field != people_.fields().end()) {
+    way = field->second->path_from(start_position_of(id));
+    const auto end = field->second->sample(way.back());
+    if (end && end->target->place) return way;
+  }
+  const city::PackedRoute& route = route_of(person, party(person.party));
+  for (std::size_t leg = person.leg; leg < route.waypoints.size(); ++leg) {
+    way.push_back({route.waypoints[leg].point, route.waypoints[leg].level});
+  }
+  return way;
 }
 
 bool PopulationView::is_free(Position spot) const {

@@ -32,6 +32,8 @@ class PopulationView {
   Position start_position_of(PersonId id) const;
   /// For a person who is waiting at a link, the level on which their route continues.
   std::optional<Level> level_after_link(PersonId id) const;
+  /// The turns of the way that a walking person is about to take, down their field or their route.
+  std::vector<Position> way_ahead_of(PersonId id) const;
   /// Whether a spot is clear of people and traffic.
   bool is_free(Position spot) const;
   /// Whether a new person could stand there, clear of walls, people and traffic.

@@ -4,6 +4,8 @@
 #include "agentlib/steering/flock.h"
 #include "agentlib/steering/route_follower.h"
 
+#include "agentlib/fields/travel_field.h"
+
 namespace throng::agentlib {
 namespace {
 
@@ -136,6 +138,7 @@ void WalkCommands::start_activity(PersonId id, Activity activity) {
   person.best_distance = infinity;
   person.progress_at = state_.tick;
   person.waits_until = 0;
+  if (person.cold.is_edited()) std::tie(person.edit_cold().field, person.edit_cold().via_leg) = std::pair(FieldId{}, 0);
   people_.wake(id);
   if (person.presence != Presence::indoors) return;
   if (activity == Activity::standing) {
@@ -221,18 +224,37 @@ void WalkCommands::extend_route(PartyId party, const city::Route& onward) {
     if (person.own_route().empty()) rearmost = std::min(rearmost, person.leg);
   }
   const std::uint32_t dropped = rearmost - std::min(rearmost, legs_kept_behind);
+  const auto via_leg = static_cast<std::uint32_t>(route.waypoints.size() - 1 - dropped);
   route = joined(route, dropped, onward);
 
   for (const PersonId id : people_.party(party).members) {
     Person& person = people_.edit(id);
     if (person.own_route().empty()) {
       person.leg -= dropped;
+      person.edit_cold().via_leg = via_leg;
     } else {
+      person.edit_cold().via_leg = static_cast<std::uint32_t>(person.own_route().waypoints.size() - 1);
       person.edit_cold().own_route = joined(person.own_route(), 0, onward);
     }
     if (person.activity != Activity::walking) start_activity(id, Activity::walking);
     state_.mark_dirty(id);
   }
+}
+
+void WalkCommands::set_field(FieldId id, TravelField field) {
+  people_.set_field(id, std::move(field));
+}
+
+void WalkCommands::remove_field(FieldId id) {
+  people_.remove_field(id);
+}
+
+void WalkCommands::follow_field(PersonId id, FieldId field, std::uint32_t leg) {
+  Person& person = people_.edit(id);
+  THRONG_ASSERT(person.activity == Activity::walking);
+  person.edit_cold().field = field;
+  person.leg = leg;
+  people_.wake(id);
 }
 
 void WalkCommands::assign_spots(std::span<const Gatherings::Assignment> assignments) {

@@ -4,6 +4,8 @@
 
 namespace throng::agentlib {
 
+class TravelField;
+
 /// The commands that tell people with whom, where and how to walk. They take effect at once,
 /// because parties and spots are shared, and are handed out in the order of the calls.
 class WalkCommands {
@@ -46,6 +48,15 @@ class WalkCommands {
   void set_pose(PersonId id, Pose pose, ClipId clip = {}, Vec2 facing = {});
   void follow(PersonId id, PersonId leader);
   void set_velocity(PersonId id, Vec2 velocity);
+
+  // Fields. Any new route or activity takes a person off their field.
+
+  /// Adds or replaces a field.
+  void set_field(FieldId id, TravelField field);
+  /// Those who still follow the field return to their routes.
+  void remove_field(FieldId id);
+  /// Has a walking person follow the field to its target, and then their route from that leg.
+  void follow_field(PersonId id, FieldId field, std::uint32_t leg);
 
   void leave_party(PersonId id);
   /// The people behind in a queue move up.

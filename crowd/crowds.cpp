@@ -2,9 +2,10 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
-#include "city/model/routes/profile.h"
 #include "crowd/orders/scenario_setup.h"
 #include "crowd/population/residents.h"
+
+#include "city/spec/profiles.h"
 
 namespace throng::crowd {
 namespace {
@@ -50,7 +51,7 @@ Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
                .usable_objects = objects.use,
                .minds = minds_,
                .traffic = traffic_,
-               .seed = run.seed()},
+               .seed = run.seed(), .profiles = city::profiles_of(run)},
       minds_({atlas, population, population.for_minds().commands, population.mailboxes(),
               objects.directory, objects.use, objects.trade, locomotion_, run.seed(), run.start()},
              mind_files_in(run)) {
@@ -62,12 +63,6 @@ Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
       clip.keys.at(key.channel()).push_back({key.seconds(), {key.x(), key.y(), key.z()}});
     }
     population.add_clip(std::move(clip));
-  }
-  for (const auto& [name, weights] : city::stock_profiles()) {
-    context_.profiles.insert(name);
-  }
-  for (const proto::ProfileSpec& profile : run.profiles()) {
-    context_.profiles.insert(fold(profile.name()));
   }
 }
 
@@ -96,6 +91,11 @@ void Crowds::execute(const proto::ReviseMinds& revision) {
   subscribe_to_mind_events();
 }
 
+void Crowds::on_city_change(const city::CityEdit& edit) {
+  shared_fields_.on_city_change(edit);
+  executor_.reroute_around(edit);
+}
+
 void Crowds::advance_plans(std::span<const agentlib::Notice> notices) {
   executor_.end_set_up();
   std::ranges::for_each(notices, [&](const auto& notice) { executor_.handle_notice(notice); });
@@ -108,6 +108,7 @@ void Crowds::advance_plans(std::span<const agentlib::Notice> notices) {
   add_inhabitants(context_, membership_);
   incidents_.advance();
   guidance_.arbitrate();
+  shared_fields_.advance();
 }
 
 void Crowds::finish_plans() {
@@ -160,6 +161,7 @@ void Crowds::validate() const {
   context_.roster.validate(context_.population.people());
   membership_.validate();
   executor_.validate();
+  shared_fields_.validate();
   incidents_.validate();
   locomotion_.validate();
   minds_.validate();

@@ -6,6 +6,7 @@
 #include "crowd/mind_files.h"
 #include "crowd/orders/orders.h"
 #include "crowd/plans/mind_locomotion.h"
+#include "crowd/plans/shared_fields.h"
 
 namespace throng::crowd {
 
@@ -52,6 +53,9 @@ class Crowds {
   /// Call between two ticks. Returns the people whom it has freed.
   std::vector<PersonId> collect_garbage() { return collector_.collect_if_due(); }
 
+  /// Call after the edit has been applied to the atlas, or lifted.
+  void on_city_change(const city::CityEdit& edit);
+
   Outbox take_outbox() { return std::exchange(context_.outbox, {}); }
 
   /// The executor receives CITY's answers and edits.
@@ -69,7 +73,7 @@ class Crowds {
   void restore(StateReader& state);
   /// Call between two ticks.
   void validate() const;
-  THRONG_FIELDS(incidents_, orders_done_, locomotion_, collector_);
+  THRONG_FIELDS(shared_fields_, incidents_, orders_done_, locomotion_, collector_);
 
  private:
   void subscribe_to_mind_events();
@@ -78,6 +82,7 @@ class Crowds {
   traffic::Traffic traffic_;
   CrowdContext context_;
   PlanExecutor executor_{context_};
+  SharedFields shared_fields_{context_, executor_};
   MindLocomotion locomotion_{context_, executor_};
   mind::Minds minds_;
   Incidents incidents_{context_, executor_};

@@ -14,6 +14,7 @@
 namespace throng::agentlib {
 
 using GatheringId = Id<struct GatheringTag>;
+using FieldId = Id<struct FieldTag>;
 
 enum class Presence : std::uint8_t {
   /// The person has not entered the world yet.
@@ -67,6 +68,10 @@ struct ProgressTracker {
 struct PersonColdData {
   /// An individual route. Unless empty, it overrides the party's route.
   city::PackedRoute own_route;
+  /// The field that the person follows. Meanwhile, `leg` is the one at which the route resumes.
+  FieldId field;
+  /// Unless zero, the leg that ends at a goal which the person has yet to pass through.
+  std::uint32_t via_leg = 0;
   HeapOptional<Task> task;
   HeapOptional<SteeringBias> steering_bias;
   /// The remaining corners of a detour around a vehicle, with the next corner last. Walls and kerbs
@@ -83,7 +88,7 @@ struct PersonColdData {
   PlaceId place;
   EntranceId entrance;
 
-  THRONG_FIELDS(own_route, task, steering_bias, detour, spot, stance, gathering, place, entrance);
+  THRONG_FIELDS(own_route, field, via_leg, task, steering_bias, detour, spot, stance, gathering, place, entrance);
 };
 
 /// All of a person's state except the body. The walking kernel never reads it.
@@ -120,6 +125,7 @@ struct Person {
   SparseValue<PersonColdData> cold;
 
   const city::PackedRoute& own_route() const { return cold->own_route; }
+  FieldId field() const { return cold->field; }
   const HeapOptional<Task>& task() const { return cold->task; }
   const HeapOptional<SteeringBias>& steering_bias() const { return cold->steering_bias; }
   const HeapOptional<Line>& detour() const { return cold->detour; }
@@ -134,7 +140,7 @@ struct Person {
   }
   /// Frees the cold data if none of it is in use. Call it only for a person who has a body.
   void trim_cold_data() {
-    if (cold.is_edited() && !has_spot() && own_route().empty() && !task() && !steering_bias() &&
+    if (cold.is_edited() && !has_spot() && own_route().empty() && !field() && cold->via_leg < std::max(leg, 1U) && !task() && !steering_bias() &&
         !detour() && !gathering())
       cold.reset();
   }

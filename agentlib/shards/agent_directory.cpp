@@ -2,12 +2,17 @@
 
 #include <numeric>
 
+#include "agentlib/fields/travel_field.h"
+
 namespace throng::agentlib {
 namespace {
 
 constexpr Section people_section{"people"};
 constexpr Section person_count_section{"person count"};
 constexpr Section parties_section{"parties"};
+constexpr Section fields_section{"travel fields"};
+
+using StoredField = std::pair<FieldId, TravelField>;
 
 template <class Item, class Key = std::identity>
 std::vector<Item> sorted(std::vector<Item> items, Key key = {}) {
@@ -77,6 +82,20 @@ void AgentDirectory::set_zones(ObjectId id, std::vector<Zone> zones) {
     remote_.updates_for(rank).zones.emplace_back(id, zones);
   }
   local_.zones.set(id, std::move(zones));
+}
+
+void AgentDirectory::set_field(FieldId id, TravelField field) {
+  for (Rank rank = 1; rank < rpc_.size(); ++rank) {
+    rpc_.send<put_field>(rank, id, field);
+  }
+  local_.fields[id] = std::make_shared<const TravelField>(std::move(field));
+}
+
+void AgentDirectory::remove_field(FieldId id) {
+  for (Rank rank = 1; rank < rpc_.size(); ++rank) {
+    rpc_.send<erase_field>(rank, id);
+  }
+  erase_field(local_, id);
 }
 
 std::optional<Body> AgentDirectory::body_of(PersonId id) const {
@@ -206,6 +225,10 @@ std::vector<PersonId> AgentDirectory::blocked_by(const city::CityEdit& city_edit
   return sorted(gather<query::blocked_by>(city_edit));
 }
 
+std::vector<QueueingPerson> AgentDirectory::queueing() const {
+  return sorted(gather<query::queueing>(), &QueueingPerson::id);
+}
+
 std::vector<city::Jam> AgentDirectory::jams() const {
   std::vector<city::Jam> jams = gather<query::jams>();
   std::ranges::stable_sort(jams, {}, &city::Jam::level);
@@ -286,6 +309,11 @@ void AgentDirectory::save(StateWriter& state) const {
   state.write_list<PersonRecord>(people_section, owners_.size(),
                                  [&](const auto& add) { for_each_record(add); });
   state.write(parties_section, local_.parties);
+  state.write_list<StoredField>(fields_section, local_.fields.size(), [&](const auto& add) {
+    for (const auto& [id, field] : local_.fields) {
+      add({id, *field});
+    }
+  });
 }
 
 void AgentDirectory::restore(StateReader& state) {
@@ -301,6 +329,7 @@ void AgentDirectory::restore(StateReader& state) {
   id_count_ = std::max(id_count_, state.read<std::uint32_t>(person_count_section));
   forgotten_by_rank_[lead_rank] = count_forgotten();
   state.read(parties_section, local_.parties);
+  state.read_list<StoredField>(fields_section, [&](StoredField stored) { set_field(stored.first, std::move(stored.second)); });
   commit();
 }
 

@@ -64,7 +64,11 @@ class AgentDirectory {
   void remove_party(PartyId id);
   void set_arrival_radius(GatheringId id, const ArrivalRadius& arrival_radius);
   void remove_arrival_radius(GatheringId id);
+  const Zones& zones() const { return local_.zones; }
   void set_zones(ObjectId id, std::vector<Zone> zones);
+  const FieldTable& fields() const { return local_.fields; }
+  void set_field(FieldId id, TravelField field);
+  void remove_field(FieldId id);
 
   // Bodies. Adding or removing one takes effect at the next commit.
 
@@ -103,8 +107,9 @@ class AgentDirectory {
 
   /// The people in the world who are within the radius, or all of them if there is no centre.
   std::vector<PersonId> present_within(const std::optional<Vec2>& centre, float radius) const;
-  /// The people whose routes the change blocks.
+  /// The people whose routes the change blocks, or whose field has been removed.
   std::vector<PersonId> blocked_by(const city::CityEdit& city_edit) const;
+  std::vector<QueueingPerson> queueing() const;
   /// The jams are sorted by level, row and column.
   std::vector<city::Jam> jams() const;
   /// The number of people in the view's region but outside its foreground.

@@ -33,6 +33,7 @@ struct Shard {
   PartyTable parties;
   SparseTable<GatheringId, ArrivalRadius> arrival_radii;
   Zones zones;
+  FieldTable fields;
   Bodies bodies;
   RightOfWay right_of_way;
   /// The bodies that the next commit adds and removes.
@@ -68,7 +69,7 @@ struct Shard {
     });
   }
   SteeringContext steering_context(Tick tick) const {
-    return {atlas, bodies, remote_bodies, parties, arrival_radii, zones, clips, seed, tick};
+    return {atlas, bodies, remote_bodies, parties, arrival_radii, zones, clips, fields, parameters, seed, tick};
   }
 
   /// Takes over a person. The body, if there is one, arrives at the next commit.

@@ -9,6 +9,8 @@
 #include "agentlib/steering/traffic_avoidance.h"
 #include "base/threads.h"
 
+#include "agentlib/fields/travel_field.h"
+
 namespace throng::agentlib {
 namespace {
 
@@ -259,6 +261,14 @@ void apply_updates(Shard& shard, const ShardUpdates& updates) {
 void apply_city_change(Shard& shard, const city::Change& change) {
   if (shard.own_atlas != nullptr) shard.own_atlas->apply(change);
   std::ranges::fill(shard.bodies.columns().wall_clearance, 0.0F);
+}
+
+void put_field(Shard& shard, FieldId id, const TravelField& field) {
+  shard.fields[id] = std::make_shared<const TravelField>(field);
+}
+
+void erase_field(Shard& shard, FieldId id) {
+  shard.fields.erase(id);
 }
 
 std::vector<PersonId> forget_departed(Shard& shard, Tick left_by) {

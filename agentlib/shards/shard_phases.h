@@ -44,6 +44,8 @@ CommitResult commit_shard(Shard& shard, const std::optional<Partition>& partitio
 
 void apply_updates(Shard& shard, const ShardUpdates& updates);
 void apply_city_change(Shard& shard, const city::Change& change);
+void put_field(Shard& shard, FieldId id, const TravelField& field);
+void erase_field(Shard& shard, FieldId id);
 
 /// Frees and returns the people who left the world at `left_by` or earlier.
 std::vector<PersonId> forget_departed(Shard& shard, Tick left_by);

@@ -87,9 +87,27 @@ std::vector<PersonId> blocked_by(const Shard& shard, const city::CityEdit& city_
   std::vector<PersonId> found;
   std::ranges::copy_if(shard.people.ids(), std::back_inserter(found), [&](PersonId id) {
     const Person& person = shard.people[id];
-    return person.activity == Activity::walking &&
-           edited_area.blocks(route_of(person, shard.parties[person.party]), person.leg);
+    if (person.activity != Activity::walking) return false;
+    if (person.field() && !shard.fields.contains(person.field())) return true;
+    return edited_area.blocks(route_of(person, shard.parties[person.party]), person.leg);
   });
+  return found;
+}
+
+std::vector<QueueingPerson> queueing(const Shard& shard) {
+  constexpr float wall_reach = 0.9F;
+  const BodyColumns& c = shard.bodies.columns();
+  std::vector<QueueingPerson> found;
+  for (Slot slot = shard.first_own; slot < shard.end_own; ++slot) {
+    if (c.speed[slot] > c.desired_speed[slot] / 2) continue;
+    const Position at{shard.bodies.position_at(slot), c.level[slot]};
+    if (shard.atlas.walls(at.level).clearance(at.point) >= wall_reach) continue;
+    const Person& person = shard.people[shard.bodies.id_at(slot)];
+    const bool is_at_gate = person.held_by && shard.zones.by_object().contains(person.held_by) &&
+        std::ranges::any_of(shard.zones.by_object()[person.held_by], [](const Zone& zone) { return zone.flow > 0; });
+    if (person.activity == Activity::walking && (c.desired_speed[slot] > 0 || is_at_gate))
+      found.push_back({shard.bodies.id_at(slot), at, person.field()});
+  }
   return found;
 }
 

@@ -35,6 +35,15 @@ struct DensitySample {
   THRONG_FIELDS(id, position, level, people_in_cell, speed);
 };
 
+/// A person who is held up on their way, by a wall or at a gate, and so probably by a bottleneck.
+struct QueueingPerson {
+  PersonId id;
+  Position position;
+  FieldId field;
+
+  THRONG_FIELDS(id, position, field);
+};
+
 struct WalkerCounts {
   /// The people who have entered the world, including those who have left but are not forgotten.
   std::uint32_t entered = 0;
@@ -59,6 +68,7 @@ std::vector<std::vector<NeighbourState>> bodies_in_blocks(const Shard& shard,
 std::vector<PersonRecord> records(const Shard& shard, const std::vector<PersonId>& ids);
 std::vector<PersonId> present_within(const Shard& shard, std::optional<Vec2> centre, float radius);
 std::vector<PersonId> blocked_by(const Shard& shard, const city::CityEdit& city_edit);
+std::vector<QueueingPerson> queueing(const Shard& shard);
 std::vector<city::Jam> jams(const Shard& shard);
 std::uint64_t count_background(const Shard& shard, const ViewFilter& view);
 std::vector<RenderState> render_states_in(const Shard& shard, const ViewFilter& view, Tick tick);

@@ -3,6 +3,8 @@
 #include "agentlib/core/walking_parameters.h"
 #include "city/model/city_file.h"
 
+#include "agentlib/fields/travel_field.h"
+
 namespace throng::agentlib {
 namespace {
 
@@ -55,6 +57,9 @@ void ShardRpc::start_ranks() {
                local_.parameters, local_.clips, std::move(arrival_radii), local_.zones.all()});
   for (; size_ < ranks_->count(); ++size_) {
     ranks_->send(size_, init);
+    for (const auto& [id, field] : local_.fields) {
+      send<put_field>(size_, id, *field);
+    }
   }
   local_.ranks = ranks_;
 }

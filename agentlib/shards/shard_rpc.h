@@ -13,7 +13,7 @@ struct CallList {};
 /// index, followed by its arguments.
 using RemoteCalls =
     CallList<steer_shard, move_shard, commit_shard, apply_updates, apply_city_change, report_load,
-             forget_departed, query::copy_people, query::bodies_in_blocks, query::records,
+             put_field, erase_field, forget_departed, query::queueing, query::copy_people, query::bodies_in_blocks, query::records,
              query::present_within, query::blocked_by, query::jams, query::count_background,
              query::render_states_in, query::bodies_in, query::density_samples,
              query::pedestrians_in, query::occupants_of, query::count_walkers, query::find_fault>;

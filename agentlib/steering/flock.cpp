@@ -1,5 +1,8 @@
 #include "agentlib/steering/flock.h"
 
+#include "agentlib/steering/approach.h"
+#include "agentlib/steering/zone_steering.h"
+
 namespace throng::agentlib {
 namespace {
 
@@ -45,11 +48,12 @@ MemberOffset target_offset(std::span<MemberOffset> members, PersonId id, int abr
               abreast_spacing};
 }
 
-}  // namespace
-
-float separation_distance(const Party& party) {
-  return 5 + static_cast<float>(party.members.size()) * row_spacing / 2;
-}
+struct SteeringTarget {
+  Vec2 aim;
+  float desired_speed = 0;
+  /// Whether some companion is too far ahead or behind.
+  bool is_separated = false;
+};
 
 SteeringTarget keep_together(const Body& body, const Party& party, SteeringTarget own,
                              const SteeringContext& context) {
@@ -86,6 +90,37 @@ SteeringTarget keep_together(const Body& body, const Party& party, SteeringTarge
       context.atlas.walls(body.level).is_clear({body.position, aim}, model::wall_distance))
     own.aim = aim;
   return own;
+}
+
+}  // namespace
+
+float separation_distance(const Party& party) {
+  return 5 + static_cast<float>(party.members.size()) * row_spacing / 2;
+}
+
+void keep_with_flock(Person& person, const Body& body, const SteeringContext& context,
+                     Steering& steering) {
+  constexpr float noticeable_speed_change = 0.06F;
+  const Party& party = context.parties[person.party];
+  if (!is_flocking(person, party) || !is_under_way(person, steering)) return;
+  if (context.tick < person.waits_until && !is_in_barrier_zone(body, context.zones)) {
+    // Waiting for a companion is not being stuck.
+    person.progress_tracker = {body.position, context.tick};
+    person.progress_at = context.tick;
+    steering = {
+        .aim = body.position, .ticks = max_steering_interval, .progress = Progress::separated};
+    return;
+  }
+  const float usual_speed = steering.desired_speed;
+  const SteeringTarget target = keep_together(body, party, {steering.aim, usual_speed}, context);
+  steering.desired_speed = target.desired_speed;
+  redirect(steering, body, target.aim);
+  if (std::abs(target.desired_speed - usual_speed) >= noticeable_speed_change * usual_speed)
+    steering.ticks = std::min(steering.ticks, max_steering_interval);
+  // Nobody waits in a crowd, which is also where fields are used.
+  if (target.is_separated && !is_held_up(body, steering.desired_speed) && !person.field() &&
+      steering.progress == Progress::in_progress)
+    steering.progress = Progress::separated;
 }
 
 }  // namespace throng::agentlib

@@ -20,16 +20,9 @@ inline bool is_flocking(const Person& person, const Party& party) {
 /// The distance beyond which two members of the flock count as separated.
 float separation_distance(const Party& party);
 
-struct SteeringTarget {
-  Vec2 aim;
-  float desired_speed = 0;
-  /// Whether some companion is too far ahead or behind.
-  bool is_separated = false;
-};
-
-/// Adjusts a person's aim and speed towards their place in the flock. Members walk abreast as far
-/// as there is room, and otherwise in rows.
-SteeringTarget keep_together(const Body& body, const Party& party, SteeringTarget own,
-                             const SteeringContext& context);
+/// A modifier that adjusts a person's aim and speed towards their place in the flock. Members walk
+/// abreast as far as there is room, and otherwise in rows. One who is far ahead waits.
+void keep_with_flock(Person& person, const Body& body, const SteeringContext& context,
+                     Steering& steering);
 
 }  // namespace throng::agentlib

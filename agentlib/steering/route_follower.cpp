@@ -1,5 +1,7 @@
 #include "agentlib/steering/route_follower.h"
 
+#include "agentlib/steering/approach.h"
+
 namespace throng::agentlib {
 namespace {
 
@@ -7,15 +9,6 @@ namespace {
 constexpr float wall_look_ahead = 5;
 constexpr float tight_margin = 0.92F * model::wall_distance;
 constexpr Tick time_to_reroute = 12 * ticks_per_second;
-
-bool has_oncoming_neighbour(const Body& body, Vec2 course, const Bodies& bodies) {
-  constexpr float opposite = -0.7F;
-  return bodies.any_within(body.position, body.z, model::neighbour_range, [&](Slot slot) {
-    const Vec2 theirs = bodies.aim_at(slot) - bodies.position_at(slot);
-    return bodies.columns().desired_speed[slot] > 0 && dot(theirs, course) < 0 &&
-           dot(unit(theirs), course) < opposite;
-  });
-}
 
 }  // namespace
 
@@ -43,6 +36,18 @@ Vec2 RouteFollower::choose_aim() {
 bool RouteFollower::is_near_level_change() const {
   return !is_on_last_leg() && route_.changes_level_at(person_.leg) &&
          distance_to_gate() < wall_look_ahead / 2;
+}
+
+bool RouteFollower::is_at_end() const {
+  return is_on_last_leg() && body_.level == route_.waypoints.back().level &&
+         distance_to_gate() < step_length && can_see(route_.waypoints.back().point);
+}
+
+Steering RouteFollower::walk(Vec2 aim, float desired_speed, float max_ticks) const {
+  Steering steering = walk_towards(body_, aim, desired_speed, max_ticks);
+  if (level_ != body_.level) steering.level = level_;
+  if (steering.level || is_near_level_change()) steering.ticks = 1;
+  return steering;
 }
 
 bool RouteFollower::has_stalled() {
@@ -147,38 +152,6 @@ std::optional<std::uint32_t> leg_to_join(const city::PackedRoute& route, Positio
     best_distance = line.length() - start_radius;
   }
   return best;
-}
-
-Vec2 keep_side(Person& person, const Body& body, SteeringTarget target,
-               const SteeringContext& context) {
-  constexpr Tick keep_side_duration = 20 * ticks_per_second;
-  constexpr float max_passage_width = 6;
-  constexpr float look_ahead = 1.5F;
-  constexpr float body_margin = 0.3F;
-  const bool is_slowed = body.speed < 0.7F * target.desired_speed;
-  if (!is_slowed && context.tick >= person.keeps_side_until) return target.aim;
-
-  const Vec2 course = unit(target.aim - body.position);
-  const bool keeps_right = context.atlas.city().driving_side == city::DrivingSide::right;
-  const Vec2 own_side = keeps_right ? right_of(course) : left_of(course);
-  const city::WallGrid& walls = context.atlas.walls(body.level);
-  const float to_own_wall = walls.free_distance(body.position, own_side, max_passage_width);
-  if (to_own_wall >= max_passage_width) return target.aim;
-  const float width =
-      to_own_wall + walls.free_distance(body.position, -own_side, max_passage_width);
-  if (width >= max_passage_width) return target.aim;
-
-  const bool is_expiring = context.tick + keep_side_duration / 2 > person.keeps_side_until;
-  if (is_slowed && is_expiring && has_oncoming_neighbour(body, course, context.bodies))
-    person.keeps_side_until = context.tick + keep_side_duration;
-  const float lateral_error = to_own_wall - std::max(width / 2 - body_margin, body_margin);
-  if (context.tick >= person.keeps_side_until || lateral_error <= 0 ||
-      distance(target.aim, body.position) < look_ahead)
-    return target.aim;
-  const Vec2 ahead = body.position + course * look_ahead;
-  const Vec2 aim = ahead + own_side * std::min(2 * lateral_error, look_ahead);
-  if (walls.is_clear({body.position, aim})) return aim;
-  return ahead + own_side * (std::min(lateral_error, look_ahead) / 2);
 }
 
 }  // namespace throng::agentlib

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agentlib/steering/flock.h"
+#include "agentlib/steering/steering.h"
 
 namespace throng::agentlib {
 
@@ -27,7 +27,10 @@ class RouteFollower {
   /// The level that the person should be on. It is valid after `choose_aim`.
   Level level() const { return level_; }
   bool is_on_last_leg() const { return person_.leg + 1 == route_.waypoints.size(); }
-  bool is_near_level_change() const;
+  /// Whether the person is within a step of the route's end, and sees it.
+  bool is_at_end() const;
+  /// Walks to the aim, and onto the level that the person should be on.
+  Steering walk(Vec2 aim, float desired_speed, float max_ticks = max_steering_interval) const;
   float distance_to_gate() const { return gate_.distance_to(position_); }
   bool can_see(Vec2 point) const { return walls().is_clear({position_, point}); }
   /// Returns true once for each period in which the person has got no closer to the waypoint.
@@ -36,6 +39,7 @@ class RouteFollower {
  private:
   const city::WallGrid& walls() const { return context_.atlas.walls(level_); }
   void regain_level();
+  bool is_near_level_change() const;
   Vec2 target_in(const Segment& gate, std::size_t index) const;
   /// A person who makes no progress may be looking through a gap too narrow for their body.
   bool is_held_up() const { return context_.tick > person_.progress_at + 3 * ticks_per_second; }
@@ -57,10 +61,5 @@ class RouteFollower {
 /// in sight.
 std::optional<std::uint32_t> leg_to_join(const city::PackedRoute& route, Position at,
                                          const city::Atlas& atlas);
-
-/// Returns an aim that keeps the person on the driving side of a busy two-way passage. Opposing
-/// streams deadlock when a queue spreads over the whole width.
-Vec2 keep_side(Person& person, const Body& body, SteeringTarget target,
-               const SteeringContext& context);
 
 }  // namespace throng::agentlib

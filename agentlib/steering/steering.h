@@ -4,6 +4,7 @@
 // activity. Between these updates, the kernel alone moves the person.
 
 #include <map>
+#include <memory>
 
 #include "agentlib/core/notice.h"
 #include "agentlib/groups/gatherings.h"
@@ -14,6 +15,15 @@ namespace throng::agentlib {
 
 /// A person who has not advanced a few steps in this time is reported as stuck.
 inline constexpr Tick time_until_stuck = 60 * ticks_per_second;
+
+/// The usual interval between steering updates, and that near something that changes how a person
+/// walks.
+inline constexpr Tick max_steering_interval = 10;
+inline constexpr Tick short_steering_interval = 3;
+
+class TravelField;
+struct WalkingParameters;
+using FieldTable = std::map<FieldId, std::shared_ptr<const TravelField>>;
 
 /// The read-only world that a person sees while steering. It exposes only the bodies of other
 /// people, which is what lets people be steered in parallel and on different ranks.
@@ -27,6 +37,8 @@ struct SteeringContext {
   const SparseTable<GatheringId, ArrivalRadius>& arrival_radii;
   const Zones& zones;
   const Clips& clips;
+  const FieldTable& fields;
+  const WalkingParameters& parameters;
   Seed seed = 0;
   Tick tick = 0;
 
@@ -66,6 +78,7 @@ struct Steering {
   float headway_factor = 1;
 };
 
+/// Runs the function of the person's activity, and then the modifiers that steering.cpp lists.
 /// Changes nothing but `person`, so it can run for many people at once.
 Steering steer(Person& person, const Body& body, const SteeringContext& context);
 

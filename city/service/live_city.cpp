@@ -8,6 +8,8 @@
 #include "city/service/resolve_change.h"
 #include "proto/geometry.h"
 
+#include "city/spec/profiles.h"
+
 namespace throng::city {
 namespace {
 
@@ -25,20 +27,6 @@ City load_or_import(const proto::RunSpec& run, const CompileProgress& progress) 
     return import_map_xml(town_xml(static_cast<int>(run.town_size())), "Town", progress).city;
   return is_city_file(run.city_file()) ? load_city(run.city_file())
                                        : import_file(run.city_file(), {}, progress).city;
-}
-
-Profiles profiles_of(const proto::RunSpec& run) {
-  Profiles profiles = stock_profiles();
-  for (const proto::ProfileSpec& spec : run.profiles()) {
-    Profile weights;
-    for (const proto::ProfileSpec::Weight& weight : spec.weights()) {
-      if (!(weight.weight() > 0))
-        throw InputError("the profile \"{}\" has a weight that is not above 0", spec.name());
-      weights[weight.tag()] = weight.weight();
-    }
-    set_profile_weights(profiles, spec.name(), weights);
-  }
-  return profiles;
 }
 
 Atlas initial_atlas(City city, const proto::RunSpec& run) {

@@ -7,6 +7,8 @@
 #include "crowd/model/roster.h"
 #include "crowd/traffic/traffic.h"
 
+#include "city/model/routes/profile.h"
+
 namespace throng::crowd {
 
 /// The crowd model's requests and events, collected until the service takes them.
@@ -81,8 +83,7 @@ struct CrowdContext {
   traffic::Traffic& traffic;
   Seed seed = 0;
   ErrandDestinations errand_destinations{atlas};
-  /// The case-folded names of CITY's routing profiles.
-  std::set<std::string> profiles;
+  city::Profiles profiles;
   /// The case-folded names of the events that rules or minds wait for.
   std::set<std::string> subscribed_events;
   Roster roster;

@@ -1,5 +1,7 @@
 #include "crowd/orders/order_reader.h"
 
+#include <ranges>
+
 #include "base/name_lookup.h"
 #include "base/text.h"
 #include "proto/limits.h"
@@ -257,7 +259,7 @@ BehaviourSettings OrderReader::settings(const proto::Settings& wire) const {
   if (wire.has_profile()) read.profile = fold(wire.profile());
   if (read.profile && !context.profiles.contains(*read.profile))
     throw InputError("there is no profile named \"{}\"{}", wire.profile(),
-                     did_you_mean(wire.profile(), context.profiles));
+                     did_you_mean(wire.profile(), std::views::keys(context.profiles)));
   if (wire.has_formation()) read.formation = formation(wire.formation());
   if (wire.has_on_arrival()) read.on_arrival = action(wire.on_arrival());
   if (wire.has_stay()) read.stay = checked_duration(wire.stay());

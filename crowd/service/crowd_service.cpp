@@ -157,7 +157,7 @@ void CrowdService::apply(std::span<const city::Change> changes) {
     std::ranges::copy(change.edit.patches, std::back_inserter(all.patches));
     std::ranges::copy(change.edit.doors, std::back_inserter(all.doors));
   }
-  crowds_.executor().reroute_around(all);
+  crowds_.on_city_change(all);
 }
 
 void CrowdService::serve(proto::Service& service, const proto::FrameSource& world) {

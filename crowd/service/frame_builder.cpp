@@ -117,15 +117,12 @@ void add_routes(std::vector<RenderState> people, const proto::Watch& watch,
   std::sort(chosen.begin(), chosen.end());
   context.population.people().fetch(chosen);
   for (const PersonId id : chosen) {
-    const agentlib::Person& person = context.person(id);
-    const city::PackedRoute& route = route_of(person, context.population.party(person.party));
     Frame::Route& wire = *frame.add_routes();
     wire.set_person(id.value);
-    for (std::size_t leg = person.leg; leg < route.waypoints.size(); ++leg) {
-      const city::Waypoint turn = route.waypoints[leg];
+    for (const Position turn : context.population.way_ahead_of(id)) {
       wire.add_points(turn.point.x);
       wire.add_points(turn.point.y);
-      wire.add_points(context.atlas.height_at({turn.point, turn.level}));
+      wire.add_points(context.atlas.height_at(turn));
     }
   }
 }

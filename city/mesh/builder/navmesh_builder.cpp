@@ -6,9 +6,9 @@
 #include <Recast.h>
 
 #include <memory>
-#include <span>
 
 #include "base/error.h"
+#include "city/model/ground_raster.h"
 
 namespace throng::city {
 namespace {
@@ -23,168 +23,31 @@ constexpr float map_cell_size = 0.2F;
 constexpr float authored_cell_size = 0.1F;
 constexpr float featureless_cell_size = 0.8F;
 
-/// Ground farther than this from a wall is `open`. The value must be less than `tile_margin`.
-constexpr float open_ground_distance = 2.5F;
-
-constexpr float max_crack_width = 0.6F;
-
-/// Walkable ground for which this returns zero counts as a sidewalk.
-GroundTags tags_of(AreaKind leaf, bool is_authored) {
-  switch (leaf) {
-    case AreaKind::park: return tag::lawn;
-    case AreaKind::square: return tag::square | tag::open;
-    case AreaKind::shared_street: return tag::street;
-    case AreaKind::steps: return tag::steps;
-    case AreaKind::crossing: return tag::crossing;
-    case AreaKind::room:
-    case AreaKind::walking_area: return is_authored ? tag::sidewalk | tag::open : 0;
-    default: return 0;
-  }
-}
-
-struct Layer {
-  const Shape* shape = nullptr;
-  GroundTags tags = 0;
-};
-
 /// Everything that a tile's mesh depends on lies in this box.
 Box surroundings_of(const Tile& tile) {
   return tile.key.bounds().grown(open_ground_distance);
 }
 
-/// An obstacle is a layer without tags. The layers give the same raster in any order.
-std::vector<Layer> edits_on(const Tile& tile, const Overlay& overlay) {
+/// Whether the tile's ground is the same all over, so that large cells will do.
+bool is_featureless(const Tile& tile, const Atlas& atlas) {
   const Box box = surroundings_of(tile);
-  std::vector<Layer> layers;
-  overlay.any_patch_in(box, tile.key.level, [&](const CityEdit& edit, const Patch& patch) {
-    if (touches(patch.shape, box))
-      layers.push_back(
-          {&patch.shape, edit.kind == CityEdit::Kind::obstacle ? 0 : overlay.tags_of(edit)});
-    return false;
-  });
-  return layers;
+  const auto has_border = [&](AreaId id) {
+    const Area& leaf = atlas.city().areas[id];
+    return tags_of(leaf.kind, atlas.city().is_authored) != 0 && leaf.level == tile.key.level &&
+           has_edge_in(leaf.shape, box);
+  };
+  return !has_edge_in(tile.floor, box) && !is_edited(tile, atlas.overlay()) &&
+         std::ranges::none_of(atlas.leaves_near(box), has_border);
 }
 
-/// The ground tags at the centre of each cell of a tile, or zero where nobody can stand. Painting
-/// the cells from the exact polygons, rather than eroding voxels, keeps thin walls closed and
-/// narrow doors open.
-class TileRaster {
- public:
-  /// The raster includes the edits in the atlas's overlay.
-  TileRaster(const Tile& tile, const Atlas& atlas) {
-    const Box surroundings = surroundings_of(tile);
-    bool is_featureless = !has_edge_in(tile.floor, surroundings);
-    std::vector<Layer> leaves;
-    for (const AreaId id : atlas.leaves_near(surroundings)) {
-      const Area& leaf = atlas.city().areas[id];
-      const GroundTags tags = tags_of(leaf.kind, atlas.city().is_authored);
-      if (tags == 0 || leaf.level != tile.key.level) continue;
-      leaves.push_back({&leaf.shape, tags});
-      is_featureless = is_featureless && !has_edge_in(leaf.shape, surroundings);
-    }
-    const std::vector<Layer> edited = edits_on(tile, atlas.overlay());
-    is_featureless = is_featureless && edited.empty();
-
-    cell_size_ = is_featureless             ? featureless_cell_size
-                 : atlas.city().is_authored ? authored_cell_size
-                                            : map_cell_size;
-    side_ = static_cast<int>(std::lround(tile_size / cell_size_)) + 2 * border;
-    box_ = tile.key.bounds().grown(border * cell_size_);
-    cells_.resize(static_cast<std::size_t>(side_) * side_);
-    paint_ground(tile, leaves);
-
-    // The margin is just enough to keep a cell's corners on the floor. More would close doors.
-    const float wall_margin = 0.15F + cell_size_ / 2;
-    outline(tile.floor, wall_margin, [](GroundTags& tags) { tags = 0; });
-    for (const Layer& layer : edited) {
-      const auto repaint = [&](GroundTags& tags) {
-        tags = tags == 0 || layer.tags == 0 ? 0 : tags | layer.tags;
-      };
-      fill(*layer.shape, repaint);
-      outline(*layer.shape, wall_margin, repaint);
-    }
-  }
-
-  float cell_size() const { return cell_size_; }
-  int side() const { return side_; }
-  GroundTags& cell(int column, int row) {
-    return cells_[static_cast<std::size_t>(row) * side_ + column];
-  }
-
- private:
-  Vec2 centre(int column, int row) const {
-    return box_.low +
-           Vec2{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F} * cell_size_;
-  }
-
-  void fill(const Shape& shape, auto&& repaint) {
-    std::vector<std::pair<int, float>> crossings;
-    shape.for_each_edge([&](const Segment& edge) {
-      const Box box = edge.bounds();
-      for (int row = row_from(box.low.y); row < row_from(box.high.y); ++row) {
-        crossings.emplace_back(
-            row, edge.at((centre(0, row).y - edge.from.y) / (edge.to.y - edge.from.y)).x);
-      }
-    });
-    std::sort(crossings.begin(), crossings.end());
-    for (std::size_t i = 1; i < crossings.size(); i += 2) {
-      const int end = column_from(crossings[i].second);
-      for (int column = column_from(crossings[i - 1].second); column < end; ++column) {
-        repaint(cell(column, crossings[i].first));
-      }
-    }
-  }
-
-  /// Repaints the ground within `reach` of a shape's boundary.
-  void outline(const Shape& shape, float reach, auto&& repaint) {
-    const float spacing = 2 * reach;
-    shape.for_each_edge([&](const Segment& whole) {
-      const auto edge = clip(whole, box_.grown(reach));
-      if (!edge) return;
-      for_each_sample(*edge, spacing, [&](Vec2 sample) {
-        const Box box = Box::around(sample, reach + spacing / 2);
-        const int first = column_from(box.low.x);
-        const int end = column_from(box.high.x);
-        for (int row = row_from(box.low.y); row < row_from(box.high.y); ++row) {
-          for (int column = first; column < end; ++column) {
-            GroundTags repainted = cell(column, row);
-            repaint(repainted);
-            if (repainted != cell(column, row) && edge->distance_to(centre(column, row)) < reach)
-              cell(column, row) = repainted;
-          }
-        }
-      });
-    });
-  }
-
-  void paint_ground(const Tile& tile, std::span<const Layer> leaves) {
-    fill(tile.floor, [](GroundTags& tags) { tags = tag::sidewalk; });
-    bool has_open_ground = false;
-    for (const Layer& leaf : leaves) {
-      const auto repaint = [&](GroundTags& tags) { tags = tags == 0 ? 0 : leaf.tags; };
-      fill(*leaf.shape, repaint);
-      // A gap between two flights of steps, or between two lawns, must not become a cheap shortcut.
-      if (leaf.tags == tag::steps || leaf.tags == tag::lawn)
-        outline(*leaf.shape, max_crack_width / 2, repaint);
-      has_open_ground = has_open_ground || (leaf.tags & tag::open) != 0;
-    }
-    if (has_open_ground && cell_size_ != featureless_cell_size) {
-      outline(tile.floor, open_ground_distance, [](GroundTags& tags) { tags &= ~tag::open; });
-    }
-  }
-
-  /// These return the first column or row whose centre is at or beyond a coordinate.
-  int column_from(float x) const { return index_from(x - box_.low.x); }
-  int row_from(float y) const { return index_from(y - box_.low.y); }
-  int index_from(float offset) const {
-    return std::clamp(-floor_to_int(0.5F - offset / cell_size_), 0, side_);
-  }
-
-  float cell_size_ = 0;
-  int side_ = 0;
-  Box box_;
-  std::vector<GroundTags> cells_;
-};
+GroundRaster rasterise(const Tile& tile, const Atlas& atlas) {
+  const bool is_plain = is_featureless(tile, atlas);
+  const float cell_size = is_plain ? featureless_cell_size : atlas.city().is_authored ? authored_cell_size : map_cell_size;
+  GroundRaster raster(tile.key.bounds().grown(border * cell_size), cell_size);
+  // The margin is just enough to keep a cell's corners on the floor. More would close doors.
+  raster.paint(tile, atlas, {.wall_margin = 0.15F + cell_size / 2, .limits_open_ground = !is_plain});
+  return raster;
+}
 
 /// Returns an empty string on failure.
 std::string detour_data(rcPolyMesh& mesh) {
@@ -292,7 +155,7 @@ TileMesh build_navmesh(const Tile& tile, const Atlas& atlas) {
     if (!succeeded)
       throw Failure("cannot build the navmesh near x={:.0f}, y={:.0f}", centre.x, centre.y);
   };
-  TileRaster raster(tile, atlas);
+  const GroundRaster raster = rasterise(tile, atlas);
   const float cell_size = raster.cell_size();
   TileMesh result;
 

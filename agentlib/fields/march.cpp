@@ -1,0 +1,366 @@
+// Each target, and each bottleneck that the march passes, has a front of its own. A front claims
+// cells in order of distance, so the directions in its region depend on the ground alone, and lead
+// straight into a queue and not round it.
+//
+// Queues decide only which front gets a cell. A front meets people in the order in which they will
+// reach its bottleneck, and each of them keeps that busy for a while. The front then has to wait,
+// and others take the cells, and the people, that it would have reached next. So one pass shares
+// a crowd among its ways, with no iteration that could oscillate.
+//
+// All times are in metres of free walking.
+
+#include "agentlib/fields/march.h"
+
+#include <deque>
+#include <queue>
+
+#include "agentlib/core/walking_model.h"
+#include "agentlib/fields/march_grid.h"
+
+namespace throng::agentlib {
+namespace {
+
+using CellId = MarchGrid::CellId;
+using FrontId = std::uint16_t;
+
+/// People would sooner wait than walk. At 1, any walk during a wait would be free.
+constexpr float wait_weight = 0.7F;
+/// A cell changes region only for a gain of this much, plus this share of the wait.
+constexpr float min_gain = 0.7F;
+constexpr float min_gain_share = 0.2F;
+
+/// A cell that a front can claim.
+struct Offer {
+  float distance = 0;
+  CellId cell = 0;
+  /// The cell from which the front has come. A target has none.
+  CellId next_cell = MarchGrid::no_cell;
+  bool changes_level = false;
+
+  friend bool operator>(const Offer& a, const Offer& b) {
+    return std::tie(a.distance, a.cell, a.next_cell) > std::tie(b.distance, b.cell, b.next_cell);
+  }
+};
+
+template <class Item>
+using MinHeap = std::priority_queue<Item, std::vector<Item>, std::greater<>>;
+
+struct Front {
+  TravelField::Region region;
+  /// Null for the front of a target.
+  const Bottleneck* bottleneck = nullptr;
+  /// In people per second.
+  float capacity = infinity;
+  /// When the last person so far will have passed the bottleneck and reached the target.
+  float busy_until = 0;
+  /// Until this distance, the front that started this one may still be reaching the bottleneck.
+  float mouth_distance = 0;
+  std::vector<FrontId> children;
+  /// Fronts that touch drain the same room. They form a disjoint set, whose root has their sum.
+  FrontId room = 0;
+  float room_capacity = capacity;
+
+  std::uint32_t previous_region = FieldCell::no_region;
+  /// The offers of cells that the previous field gave to another region, and of all others.
+  MinHeap<Offer> contested, offers;
+  /// The time under which the front is in the schedule.
+  float scheduled_at = infinity;
+
+  float wait_at(float distance) const { return std::max(busy_until - distance, 0.0F); }
+  /// When the front can take its next cell, and the heap that holds that cell.
+  std::pair<float, MinHeap<Offer>*> next() {
+    const auto time_of = [&](const MinHeap<Offer>& heap, float weight) {
+      return heap.empty() ? infinity : heap.top().distance + weight * wait_at(heap.top().distance);
+    };
+    const float own = time_of(offers, wait_weight);
+    const float other = time_of(contested, wait_weight + min_gain_share) + min_gain;
+    return own <= other ? std::pair(own, &offers) : std::pair(other, &contested);
+  }
+};
+
+class March {
+ public:
+  March(const FieldRequest& request, FieldGround& ground, const Zones& zones)
+      : request_(request), atlas_(ground.atlas), grid_(request, ground, zones) {
+    if (request.previous == nullptr) return;
+    for (std::uint32_t index = 0; const auto& region : request.previous->regions) {
+      previous_regions_.emplace(key_of(region.outlet), index++);
+    }
+  }
+
+  TravelField run() {
+    for (std::uint32_t index = 0; index < request_.targets.size(); ++index) {
+      start_at_target(index);
+    }
+    while (!schedule_.empty() && claimed_ < request_.max_cells) {
+      const auto [time, id] = schedule_.top();
+      schedule_.pop();
+      if (time > end_time_) break;
+      if (time == fronts_[id].scheduled_at) advance(id);
+    }
+    TravelField field;
+    field.targets = request_.targets;
+    std::ranges::transform(fronts_, std::back_inserter(field.regions), &Front::region);
+    grid_.store(next_levels_, field);
+    return field;
+  }
+
+ private:
+  static std::tuple<Level, float, float> key_of(Position at) {
+    return {at.level, at.point.x, at.point.y};
+  }
+
+  // Fronts.
+
+  FrontId add_front(Front front) {
+    const auto id = static_cast<FrontId>(fronts_.size());
+    front.room = id;
+    if (const auto old = previous_regions_.find(key_of(front.region.outlet)); old != previous_regions_.end())
+      front.previous_region = old->second;
+    fronts_.push_back(std::move(front));
+    return id;
+  }
+
+  void start_at_target(std::uint32_t index) {
+    constexpr float door_radius = 0.5F;
+    constexpr float waypoint_radius = 4;
+    const auto& [place, entrance, position] = request_.targets[index];
+    const Vec2 point = position.point;
+    const Level level = position.level;
+    const Shape* shape = place && !entrance ? &atlas_.city().places[place].shape : nullptr;
+    const float radius = entrance ? door_radius : waypoint_radius;
+    const auto is_inside = [&](Vec2 centre) {
+      if (shape != nullptr) return shape->contains(centre);
+      return distance(centre, point) < radius && atlas_.walls(level).is_clear({centre, point});
+    };
+
+    const FrontId id = add_front({.region = {position, index}});
+    const Box box = shape != nullptr ? shape->bounds() : Box::around(point, radius);
+    BlockKey::for_each_over(box, level, [&](BlockKey key) {
+      const Box near = key.bounds().grown(BlockKey::cell_size);
+      if (grid_.distance_to_users(key) > request_.max_walk || (shape != nullptr && !has_edge_in(*shape, near)))
+        return;
+      const CellId first = grid_.load(key);
+      for (CellId cell = first; cell < first + BlockKey::cell_count; ++cell) {
+        const Vec2 centre = key.centre_of(cell - first);
+        if (box.contains(centre) && !grid_[cell].is_closed &&
+            grid_.clearance_at(cell) >= model::wall_distance / 2 && is_inside(centre))
+          offer(id, {0, cell});
+      }
+    });
+    schedule(id);
+  }
+
+  /// The front that goes on beyond a bottleneck, where `parent` meets it at that distance.
+  FrontId front_beyond(const Bottleneck& bottleneck, bool is_forward, FrontId parent, float distance) {
+    // Much wider ways than what lies ahead have no queue of their own. Their people wait for the
+    // same bottleneck, and would gain nothing by spreading over them.
+    constexpr float max_capacity_ratio = 1.5F;
+    const std::pair key(&bottleneck, is_forward);
+    if (const auto known = fronts_by_bottleneck_.find(key); known != fronts_by_bottleneck_.end())
+      return known->second;
+    const float capacity_ahead = fronts_[room_of(parent)].room_capacity;
+    if (bottleneck.capacity > max_capacity_ratio * capacity_ahead || fronts_.size() >= FieldCell::no_region)
+      return parent;
+    const FrontId id = add_front({.region = {bottleneck.middle(), fronts_[parent].region.target},
+                                  .bottleneck = &bottleneck,
+                                  .capacity = std::min(bottleneck.capacity, capacity_ahead),
+                                  .busy_until = fronts_[parent].busy_until,
+                                  .mouth_distance = distance + bottleneck.line.length() + 2 * BlockKey::cell_size});
+    fronts_[parent].children.push_back(id);
+    return fronts_by_bottleneck_[key] = id;
+  }
+
+  FrontId room_of(FrontId id) {
+    while (fronts_[id].room != id) {
+      id = fronts_[id].room = fronts_[fronts_[id].room].room;
+    }
+    return id;
+  }
+
+  void join_rooms(FrontId one, FrontId other) {
+    one = room_of(one);
+    other = room_of(other);
+    if (one == other) return;
+    fronts_[other].room = one;
+    fronts_[one].room_capacity += fronts_[other].room_capacity;
+  }
+
+  /// A child waits with its parent until that has reached the whole bottleneck. If it ran ahead,
+  /// everybody would head for the part that was reached first.
+  void hold_back(FrontId id, float until, float distance) {
+    Front& front = fronts_[id];
+    front.busy_until = std::max(front.busy_until, until);
+    std::erase_if(front.children, [&](FrontId child) { return fronts_[child].mouth_distance < distance; });
+    for (const FrontId child : front.children) {
+      hold_back(child, until, distance);
+    }
+  }
+
+  void schedule(FrontId id) {
+    Front& front = fronts_[id];
+    const float time = front.next().first;
+    if (time >= front.scheduled_at) return;
+    front.scheduled_at = time;
+    schedule_.emplace(time, id);
+  }
+
+  /// Lets a front claim cells for as long as it is the earliest.
+  void advance(FrontId id) {
+    /// Saves most changes of front, at the cost of an error of less than a cell.
+    constexpr float slack = BlockKey::cell_size / 4;
+    Front& front = fronts_[id];
+    while (claimed_ < request_.max_cells) {
+      const auto [time, heap] = front.next();
+      if (heap->empty() || time > end_time_ || (!schedule_.empty() && time > schedule_.top().first + slack))
+        break;
+      const Offer next = heap->top();
+      heap->pop();
+      if (!grid_[next.cell].result.is_covered()) claim(id, next, time);
+    }
+    front.scheduled_at = infinity;
+    schedule(id);
+  }
+
+  // Cells.
+
+  void offer(FrontId id, const Offer& next) {
+    MarchGrid::Cell& cell = grid_[next.cell];
+    if (cell.cost == 0 || cell.result.is_covered() || (cell.offered_by == id && next.distance >= cell.distance))
+      return;
+    cell.offered_by = id;
+    cell.distance = next.distance;
+    Front& front = fronts_[id];
+    const bool is_contested = next.distance > 0 && cell.previous_region != FieldCell::no_region &&
+                              cell.previous_region != front.previous_region;
+    (is_contested ? front.contested : front.offers).push(next);
+  }
+
+  /// The distance of each neighbour that a way of this front can lead to, or else infinity.
+  std::array<float, 4> distances_around(CellId cell, FrontId id) {
+    std::array<float, 4> distances{infinity, infinity, infinity, infinity};
+    for (const MarchGrid::Side side : MarchGrid::all_sides) {
+      const CellId next = grid_.find_neighbour(cell, side);
+      if (next == MarchGrid::no_cell) continue;
+      const MarchGrid::Cell& other = grid_[next];
+      if (!other.result.is_covered() || (other.is_closed && !grid_[cell].is_closed)) continue;
+      const Bottleneck* between = grid_.bottleneck_on(cell, side);
+      const bool is_open = between == nullptr || between->capacity > 0;
+      if (other.result.region() == id ? is_open : between != nullptr && between == fronts_[id].bottleneck)
+        distances[side] = other.distance;
+    }
+    return distances;
+  }
+
+  /// The first-order upwind solution of the eikonal equation.
+  float distance_of(CellId cell, FrontId id) {
+    const auto [west, east, south, north] = distances_around(cell, id);
+    const float across = std::min(west, east);
+    const float up = std::min(south, north);
+    const float cost = grid_[cell].cost;
+    const float difference = std::min(std::abs(across - up), cost);
+    return std::min(across, up) + (difference + std::sqrt(2 * square(cost) - square(difference))) / 2;
+  }
+
+  Vec2 direction_at(const Offer& taken, FrontId id) {
+    if (taken.next_cell == MarchGrid::no_cell) return {};
+ if (taken.changes_level) return unit(grid_[taken.next_cell].result.direction());
+    const auto [west, east, south, north] = distances_around(taken.cell, id);
+    const auto descent = [&](float back, float forward) {
+      const float drop = std::max(taken.distance - std::min(back, forward), 0.0F);
+      return back < forward ? -drop : drop;
+    };
+    const Vec2 direction = unit({descent(west, east), descent(south, north)});
+    if (direction != Vec2{}) return direction;
+    // Where two bottlenecks nearly meet, no neighbour may count as part of the way.
+    return unit(grid_.position_of(taken.next_cell).point - grid_.position_of(taken.cell).point);
+  }
+
+  void claim(FrontId id, const Offer& taken, float time) {
+    const bool changes_level = taken.changes_level;
+    const Vec2 direction = direction_at(taken, id);
+    MarchGrid::Cell& cell = grid_[taken.cell];
+    cell.result = FieldCell::of(id, direction, changes_level);
+    cell.distance = taken.distance;
+    ++claimed_;
+    if (changes_level) next_levels_[taken.cell] = grid_.position_of(taken.next_cell).level;
+    if (cell.has_people) meet_people(id, taken, direction, time);
+    if (taken.distance + grid_.distance_to_users(taken.cell) > request_.max_walk) return;
+    for (const MarchGrid::Side side : MarchGrid::all_sides) {
+      spread(id, taken.cell, side);
+    }
+    if (cell.has_transfer && !changes_level && taken.distance > 0) spread_to_other_levels(id, taken);
+  }
+
+  void meet_people(FrontId id, const Offer& taken, Vec2 direction, float time) {
+    /// Covers the ground that the last user may be pushed onto.
+    constexpr float margin = 6;
+    constexpr float same_way_cosine = 0.7F;
+    grid_.for_each_pedestrian_in(taken.cell, [&](const FieldPedestrian& pedestrian) {
+      if (pedestrian.is_user && --users_left_ == 0) end_time_ = time + margin;
+      if (!pedestrian.is_user && dot(pedestrian.course, direction) < same_way_cosine) return;
+      const Front& front = fronts_[id];
+      hold_back(id, std::max(front.busy_until, taken.distance) + model::mean_speed / front.capacity,
+                taken.distance);
+    });
+  }
+
+  void spread(FrontId id, CellId from, MarchGrid::Side side) {
+    const CellId to = grid_.load_neighbour(from, side);
+    const MarchGrid::Cell& cell = grid_[to];
+    if (cell.cost == 0 || (grid_[from].is_closed && !cell.is_closed)) return;
+    const Bottleneck* between = grid_.bottleneck_on(from, side);
+    if (cell.result.is_covered()) {
+      const auto other = static_cast<FrontId>(cell.result.region());
+      if (other != id && between == nullptr && !cell.result.changes_level()) join_rooms(id, other);
+      return;
+    }
+    if (between == nullptr) return offer(id, {distance_of(to, id), to, from});
+    if (between->capacity == 0 || between == fronts_[id].bottleneck) return;
+    const Segment& line = between->line;
+    const bool is_forward = cross(line.to - line.from, grid_.position_of(to).point - line.from) > 0;
+    const FrontId beyond = front_beyond(*between, is_forward, id, grid_[from].distance);
+    const float distance = std::min(distance_of(to, beyond), grid_[from].distance + cell.cost);
+    offer(beyond, {distance, to, from});
+    if (beyond != id) schedule(beyond);
+  }
+
+  void spread_to_other_levels(FrontId id, const Offer& taken) {
+    for (const auto& [to, bottleneck] : grid_.transfers_from(taken.cell)) {
+      const MarchGrid::Cell& cell = grid_[to];
+      if (bottleneck == fronts_[id].bottleneck || cell.result.is_covered() ||
+          (grid_[taken.cell].is_closed && !cell.is_closed))
+        continue;
+      const bool is_forward = grid_.position_of(to).level == bottleneck->level;
+      const FrontId beyond = front_beyond(*bottleneck, is_forward, id, taken.distance);
+      offer(beyond, {taken.distance, to, taken.cell, true});
+      if (beyond != id) schedule(beyond);
+    }
+  }
+
+  const FieldRequest& request_;
+  const city::Atlas& atlas_;
+  MarchGrid grid_;
+  std::map<std::tuple<Level, float, float>, std::uint32_t> previous_regions_;
+
+  /// A front's index is that of its region.
+  std::deque<Front> fronts_;
+  /// A bottleneck has a front for each direction. The order of the addresses is never used.
+  std::map<std::pair<const Bottleneck*, bool>, FrontId> fronts_by_bottleneck_;
+  MinHeap<std::pair<float, FrontId>> schedule_;
+  std::map<CellId, Level> next_levels_;
+
+  std::size_t claimed_ = 0;
+  std::ptrdiff_t users_left_ = std::ranges::count_if(request_.pedestrians, &FieldPedestrian::is_user);
+  float end_time_ = infinity;
+};
+
+}  // namespace
+
+TravelField march(const FieldRequest& request, FieldGround& ground, const Zones& zones) {
+  THRONG_ASSERT(std::ranges::any_of(request.pedestrians, &FieldPedestrian::is_user));
+  ground.trim();
+  return March(request, ground, zones).run();
+}
+
+}  // namespace throng::agentlib

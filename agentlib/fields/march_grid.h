@@ -1,0 +1,133 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "agentlib/fields/field_ground.h"
+#include "agentlib/fields/field_request.h"
+#include "agentlib/interaction/zones.h"
+
+namespace throng::agentlib {
+
+/// The cells that one march works on. It loads a block when the march reaches it, and gives each
+/// cell its cost, its people and the bottlenecks on its sides.
+class MarchGrid {
+ public:
+  using CellId = std::uint32_t;
+  static constexpr CellId no_cell = UINT32_MAX;
+
+  /// A side's opposite differs in the lowest bit.
+  enum Side : std::uint8_t { west, east, south, north };
+  static constexpr std::array all_sides{west, east, south, north};
+
+  struct Cell {
+    /// The cost of crossing the cell, in metres of free walking. Zero if nobody can.
+    float cost = 0;
+    /// The cost of the way to a target. Until `result` is covered, it is the best of `offered_by`.
+    float distance = infinity;
+    FieldCell result;
+    std::uint16_t offered_by = FieldCell::no_region;
+    std::uint16_t previous_region = FieldCell::no_region;
+    /// One bit for each side that a bottleneck crosses.
+    std::uint8_t crossed_sides = 0;
+    /// People may leave closed ground, but not enter it.
+    bool is_closed = false;
+    bool has_people = false;
+    bool has_transfer = false;
+  };
+
+  MarchGrid(const FieldRequest& request, FieldGround& ground, const Zones& zones);
+
+  Cell& operator[](CellId id) { return block_of(id).cells[id % BlockKey::cell_count]; }
+  /// Loads the block if need be, and returns its first cell.
+  CellId load(BlockKey key);
+  Position position_of(CellId id) {
+    const BlockKey key = block_of(id).key;
+    return {key.centre_of(id % BlockKey::cell_count), key.level};
+  }
+  float clearance_at(CellId id) {
+    return static_cast<float>(block_of(id).ground->clearance[id % BlockKey::cell_count]) / 100;
+  }
+  /// A lower bound on the distance from the cell to the nearest user.
+  float distance_to_users(CellId id) { return block_of(id).distance_to_users; }
+  float distance_to_users(BlockKey key) const {
+    const Vec2 centre = key.bounds().centre();
+    return distance(users_.nearest_to(centre), centre) - BlockKey::size;
+  }
+
+  /// Returns `no_cell` if the neighbour's block is not loaded.
+  CellId find_neighbour(CellId id, Side side) {
+    constexpr CellId last = BlockKey::side - 1;
+    const CellId stride = side < south ? 1 : BlockKey::side;
+    const bool is_forward = (side & 1) != 0;
+    const CellId along = side < south ? id & last : id >> BlockKey::side_bits & last;
+    if (along != (is_forward ? last : 0)) return is_forward ? id + stride : id - stride;
+    const CellId first = block_of(id).neighbours[side];
+    const CellId cell = id % BlockKey::cell_count;
+    if (first == no_cell) return no_cell;
+    return first + (is_forward ? cell - last * stride : cell + last * stride);
+  }
+  CellId load_neighbour(CellId id, Side side) {
+    if (const CellId known = find_neighbour(id, side); known != no_cell) return known;
+    load(beside(block_of(id).key, side));
+    return find_neighbour(id, side);
+  }
+
+  /// Returns null unless a bottleneck crosses that side. Equal bottlenecks have one address.
+  const Bottleneck* bottleneck_on(CellId id, Side side) {
+    return ((*this)[id].crossed_sides >> side & 1) != 0 ? crossings_.at(id * 4 + side) : nullptr;
+  }
+  /// The cells of other levels that one can step to, each with its bottleneck.
+  std::vector<std::pair<CellId, const Bottleneck*>> transfers_from(CellId id);
+  void for_each_pedestrian_in(CellId id, auto&& visit) {
+    const auto& people = block_of(id).people;
+    const auto cell = id % BlockKey::cell_count;
+    for (const auto& each : std::ranges::equal_range(people, cell, {}, &Occupant::cell)) {
+      visit(*each.pedestrian);
+    }
+  }
+
+  /// Stores the covered cells. `next_levels` has the level of each that changes level.
+  void store(const std::map<CellId, Level>& next_levels, TravelField& field);
+
+ private:
+  struct Occupant {
+    std::uint32_t cell = 0;
+    const FieldPedestrian* pedestrian = nullptr;
+  };
+
+  struct Block {
+    BlockKey key;
+    const GroundBlock* ground = nullptr;
+    /// The first cell of the block on each side.
+    std::array<CellId, 4> neighbours{no_cell, no_cell, no_cell, no_cell};
+    float distance_to_users = 0;
+    /// Sorted by cell.
+    std::span<const Occupant> people;
+    std::array<Cell, BlockKey::cell_count> cells;
+  };
+
+  static BlockKey beside(BlockKey key, Side side);
+  Block& block_of(CellId id) { return *blocks_[id / BlockKey::cell_count]; }
+  float weight_of(city::GroundTags tags) const;
+  void set_ground_costs(Block& block) const;
+  void add_crowding_costs(Block& block) const;
+  void mark_bottlenecks(CellId first);
+  const Bottleneck* intern(const Bottleneck& bottleneck);
+
+  const FieldRequest& request_;
+  FieldGround& ground_;
+  const Zones& zones_;
+  /// Indexed by the tag's bit.
+  std::vector<float> tag_weights_;
+  Box users_;
+  std::map<BlockKey, std::vector<Occupant>> occupants_;
+
+  std::vector<std::unique_ptr<Block>> blocks_;
+  std::map<BlockKey, CellId> first_cells_;
+  std::map<decltype(Bottleneck().rank()), Bottleneck> bottlenecks_;
+  /// The key is four times the cell's id, plus the side.
+  std::unordered_map<std::uint32_t, const Bottleneck*> crossings_;
+};
+
+}  // namespace throng::agentlib

@@ -1,0 +1,342 @@
+#include "crowd/plans/shared_fields.h"
+
+#include "agentlib/fields/field_ground.h"
+#include "agentlib/fields/march.h"
+#include "agentlib/steering/flock.h"
+#include "base/text.h"
+
+namespace throng::crowd {
+namespace {
+
+using agentlib::FieldId;
+using agentlib::TravelField;
+
+/// A field opens when this many who share it are queueing within that distance of one of them.
+constexpr std::size_t min_queue_size = 5;
+constexpr float queue_radius = 15;
+/// People join a field within this distance of a queue.
+constexpr float catchment = 60;
+/// A field is kept up to date for this long after the last queue.
+constexpr Tick linger_time = 20 * ticks_per_second;
+
+/// A field to a goal that is farther away would be mostly ground on which nobody queues. People
+/// then share a point that far along their way.
+constexpr float max_goal_distance = 150;
+constexpr float waypoint_distance = 40;
+/// A field ignores longer ways than these.
+constexpr float max_walk_to_goal = 2 * max_goal_distance;
+constexpr float max_walk_to_waypoint = waypoint_distance + 2 * catchment;
+
+// These bound the work for each user, whatever the size of the ground.
+constexpr Tick min_update_interval = 2 * ticks_per_second;
+constexpr std::size_t cells_per_user_and_tick = 30;
+constexpr std::size_t cells_per_user = 4000;
+constexpr std::size_t least_cell_limit = 100'000;
+constexpr std::size_t greatest_cell_limit = 4'000'000;
+
+/// Calls `is_done(leg, line, metres)` for what is left of a route, with the metres before each line.
+void walk_along(const city::PackedRoute& route, std::uint32_t first_leg, Vec2 from, auto&& is_done) {
+  float metres = 0;
+  for (std::uint32_t leg = first_leg; leg < route.waypoints.size(); ++leg) {
+    const Segment line{from, route.waypoints[leg].point};
+    if (is_done(leg, line, metres)) return;
+    metres += line.length();
+    from = line.to;
+  }
+}
+
+float metres_left(const city::PackedRoute& route, std::uint32_t leg, Vec2 from) {
+  float total = 0;
+  walk_along(route, leg, from, [&](std::uint32_t, const Segment& line, float metres) {
+    total = metres + line.length();
+    return false;
+  });
+  return total;
+}
+
+bool uses_a_lift(const city::PackedRoute& route, std::uint32_t leg) {
+  while (leg < route.waypoints.size() && !route.waypoints[leg].is_shaft) {
+    ++leg;
+  }
+  return leg < route.waypoints.size();
+}
+
+/// Whether any place with the goal's name will do, and not only the one that the route leads to.
+bool may_choose_place(const RunView& run, PersonId member, const Goal& goal) {
+  const bool stays_with_others = is_flocking(run.person(member), run.party()) &&
+                                 goal.action_kind() != Action::Kind::leave;
+  const PlaceId place = route_of(run.person(member), run.party()).place;
+  // The rooms of a placed building are given out by who the visitor is.
+  return !goal.place.empty() && !stays_with_others && run->phase == Phase::walking &&
+         !run.passes_through() && run.context.atlas.building_with_place(place) == nullptr;
+}
+
+void add_place(PlaceId id, const Box& within, const city::Atlas& atlas,
+                 std::vector<TravelField::Target>& targets) {
+  const city::Place& place = atlas.city().places[id];
+  if (!place.shape.bounds().overlaps(within)) return;
+  for (const city::AccessPoint& access : place.access_points) {
+    if (!access.entrance) return targets.push_back({id, {}, place.position});
+    if (!atlas.overlay().is_closed(access.entrance))
+      targets.push_back({id, access.entrance, {access.point, place.position.level}});
+  }
+}
+
+agentlib::FieldPedestrian pedestrian_of(const agentlib::Body& body, const agentlib::Person& person) {
+  const Position at{body.position, body.level};
+  if (body.desired_speed > 0)
+    return {at, unit(body.aim - body.position), std::max(1 - body.speed / body.desired_speed, 0.0F)};
+  return {at, person.activity == agentlib::Activity::walking ? unit(body.heading) : Vec2{}, 1};
+}
+
+}  // namespace
+
+SharedFields::SharedFields(CrowdContext& context, const PlanExecutor& executor)
+    : context_(context),
+      executor_(executor),
+      ground_(std::make_unique<agentlib::FieldGround>(context.atlas, context.population.parameters())) {}
+
+SharedFields::~SharedFields() = default;
+
+void SharedFields::advance() {
+  // Half a second after a common start, those who have room are up to speed.
+  if (context_.now() % ticks_per_second != ticks_per_second / 2) return;
+  survey_queues();
+  for (auto entry = fields_.begin(); entry != fields_.end();) {
+    if (entry->second.due > context_.now() || update(entry->first, entry->second)) {
+      ++entry;
+    } else {
+      context_.walking.remove_field(entry->first);
+      entry = fields_.erase(entry);
+    }
+  }
+}
+
+// Who shares what.
+
+auto SharedFields::walker_of(PersonId id, Position position) const -> std::optional<Walker> {
+  const agentlib::Person& person = context_.person(id);
+  if (person.activity != agentlib::Activity::walking || person.presence != agentlib::Presence::outdoors || person.leg <= person.cold->via_leg)
+    return std::nullopt;
+  const RunView run = executor_.view(person.party);
+  const city::PackedRoute& route = route_of(person, run.party());
+  const city::RouteQuery query = run.route_query({.party = run.id, .purpose = RoutePurpose::choosing_object, .person = id});
+  Walker walker{id, position, {query.profile.empty() ? city::default_profile : fold(query.profile), query.is_step_free}};
+  // Fields do not know which ground is far from walls.
+  const auto profile = context_.profiles.find(walker.destination.profile);
+  if (profile == context_.profiles.end() || profile->second.contains("open") || uses_a_lift(route, person.leg))
+    return std::nullopt;
+  if (!route.place) return walker;
+  if (const Goal goal = run.goal(id); may_choose_place(run, id, goal)) {
+    walker.destination.goal = goal.place;
+  } else {
+    walker.destination.place = route.place;
+  }
+  return walker;
+}
+
+std::optional<std::uint32_t> SharedFields::leg_after(const Destination& destination, const Walker& walker) const {
+  constexpr float passing_distance = 3;
+  constexpr float min_distance = 6;
+  const agentlib::Person& person = context_.person(walker.id);
+  const city::PackedRoute& route = route_of(person, context_.population.party(person.party));
+  if (!destination.waypoint) {
+    if (destination != walker.destination) return std::nullopt;
+    return static_cast<std::uint32_t>(route.waypoints.size() - 1);
+  }
+  const Position waypoint = *destination.waypoint;
+  if (person.field() || destination.profile != walker.destination.profile ||
+      destination.is_step_free != walker.destination.is_step_free)
+    return std::nullopt;
+  std::optional<std::uint32_t> found;
+  walk_along(route, person.leg, walker.position.point, [&](std::uint32_t leg, const Segment& line, float metres) {
+    const Segment gap{line.nearest_to(waypoint.point), waypoint.point};
+    if (gap.length() < passing_distance && route.waypoints[leg].level == waypoint.level &&
+        metres + distance(line.from, gap.from) > min_distance && context_.atlas.walls(waypoint.level).is_clear(gap))
+      found = leg;
+    return found || metres > max_goal_distance;
+  });
+  return found;
+}
+
+auto SharedFields::propose(const Walker& walker, bool is_waypoint) const -> std::optional<Destination> {
+  const agentlib::Person& person = context_.person(walker.id);
+  const city::PackedRoute& route = route_of(person, context_.population.party(person.party));
+  if (!is_waypoint) {
+    const bool is_near = metres_left(route, person.leg, walker.position.point) < max_goal_distance;
+    return route.place && is_near ? std::optional(walker.destination) : std::nullopt;
+  }
+  Destination way{walker.destination.profile, walker.destination.is_step_free};
+  walk_along(route, person.leg, walker.position.point, [&](std::uint32_t leg, const Segment& line, float metres) {
+    const float left = waypoint_distance - metres;
+    way.waypoint = {left < line.length() ? line.from + line.direction() * left : line.to, route.waypoints[leg].level};
+    return left < line.length();
+  });
+  return way;
+}
+
+// Opening fields.
+
+void SharedFields::survey_queues() {
+  const agentlib::AgentDirectory& people = context_.population.people();
+  std::vector<agentlib::QueueingPerson> queueing = people.queueing();
+  std::erase_if(queueing, [&](const agentlib::QueueingPerson& person) {
+    const auto field = fields_.find(person.field);
+    if (field != fields_.end()) note_queue(field->second, person.position.point);
+    return field != fields_.end();
+  });
+  std::vector<PersonId> ids;
+  std::ranges::transform(queueing, std::back_inserter(ids), &agentlib::QueueingPerson::id);
+  people.fetch(ids);
+  std::vector<Walker> walkers;
+  for (const agentlib::QueueingPerson& person : queueing) {
+    if (auto walker = walker_of(person.id, person.position)) walkers.push_back(std::move(*walker));
+  }
+  // A shared goal comes first, because it lets people choose among all its sides and places.
+  match(match(std::move(walkers), false), true);
+}
+
+void SharedFields::note_queue(SharedField& field, Vec2 point) const {
+  if (std::exchange(field.queued_at, context_.now()) != context_.now()) field.queue = {};
+  field.queue.add(point);
+}
+
+auto SharedFields::match(std::vector<Walker> walkers, bool is_waypoint) -> std::vector<Walker> {
+  std::ranges::stable_sort(walkers, {}, [](const Walker& walker) { return walker.position.point.x; });
+  const auto field_for = [&](const Walker& walker) -> SharedField* {
+    for (auto& [id, field] : fields_) {
+      if (field.destination.waypoint.has_value() == is_waypoint &&
+          field.queue.grown(2 * catchment).contains(walker.position.point) && leg_after(field.destination, walker))
+        return &field;
+    }
+    return nullptr;
+  };
+  const auto is_popular = [&](const Destination& destination, Vec2 at) {
+    std::size_t count = 0;
+    auto other = std::ranges::lower_bound(walkers, at.x - queue_radius, {}, [](const Walker& walker) { return walker.position.point.x; });
+    for (; other != walkers.end() && other->position.point.x < at.x + queue_radius && count < min_queue_size; ++other) {
+      if (distance(other->position.point, at) < queue_radius && leg_after(destination, *other)) ++count;
+    }
+    return count == min_queue_size;
+  };
+
+  std::vector<Walker> left_over;
+  for (const Walker& walker : walkers) {
+    SharedField* field = field_for(walker);
+    if (field == nullptr) {
+      const std::optional<Destination> destination = propose(walker, is_waypoint);
+      if (destination && leg_after(*destination, walker) && is_popular(*destination, walker.position.point))
+        field = &(fields_[{next_id_++}] = {*destination});
+    }
+    if (field != nullptr) note_queue(*field, walker.position.point);
+    if (field == nullptr || field->is_out_of_reach) left_over.push_back(walker);
+  }
+  return left_over;
+}
+
+// Keeping fields up to date.
+
+std::vector<agentlib::Body> SharedFields::fetch_bodies_in(const Box& box) const {
+  const agentlib::AgentDirectory& people = context_.population.people();
+  std::vector<agentlib::Body> bodies = people.bodies_in(box);
+  std::vector<PersonId> ids;
+  std::ranges::transform(bodies, std::back_inserter(ids), &agentlib::Body::id);
+  people.fetch(ids);
+  return bodies;
+}
+
+auto SharedFields::add_pedestrians(FieldId id, agentlib::FieldRequest& request) const -> std::vector<Newcomer> {
+  const Destination& destination = fields_.at(id).destination;
+  const Box near_queue = fields_.at(id).queue.grown(catchment);
+  Box area = near_queue;
+  if (request.previous != nullptr) area.add(request.previous->bounds());
+  std::vector<Newcomer> newcomers;
+  for (const agentlib::Body& body : fetch_bodies_in(area)) {
+    const agentlib::Person& person = context_.person(body.id);
+    agentlib::FieldPedestrian& pedestrian = request.pedestrians.emplace_back(pedestrian_of(body, person));
+    pedestrian.is_user = person.field() == id;
+    const auto own = fields_.find(person.field());
+    const bool may_join = own == fields_.end() || (own->second.destination.waypoint && !destination.waypoint);
+    if (!may_join || !near_queue.contains(body.position)) continue;
+    const std::optional<Walker> walker = walker_of(body.id, pedestrian.position);
+    const auto leg = walker ? leg_after(destination, *walker) : std::nullopt;
+    if (leg) newcomers.push_back({body.id, pedestrian.position, *leg});
+    pedestrian.is_user = leg.has_value();
+  }
+  return newcomers;
+}
+
+void SharedFields::add_targets(const SharedField& field, agentlib::FieldRequest& request) const {
+  const city::Atlas& atlas = context_.atlas;
+  const Destination& destination = field.destination;
+  const Box within = field.queue.grown(request.max_walk);
+  if (destination.waypoint) return request.targets.push_back({.position = *destination.waypoint});
+  if (destination.place) return add_place(destination.place, within, atlas, request.targets);
+  for (const PlaceId place : atlas.place_names().find(destination.goal)) {
+    if (atlas.building_with_place(place) == nullptr) add_place(place, within, atlas, request.targets);
+  }
+}
+
+bool SharedFields::update(FieldId id, SharedField& field) {
+  const Tick now = context_.now();
+  const agentlib::AgentDirectory& people = context_.population.people();
+  const auto old = people.fields().find(id);
+  const TravelField* previous = old == people.fields().end() ? nullptr : old->second.get();
+  field.due = now + min_update_interval;
+  if (now > field.queued_at + linger_time) {
+    const auto is_user = [&](const agentlib::Body& body) { return people[body.id].field() == id; };
+    return previous != nullptr && std::ranges::any_of(fetch_bodies_in(previous->bounds().grown(1)), is_user);
+  }
+
+  agentlib::FieldRequest request{.profile = context_.profiles.at(field.destination.profile),
+                                 .previous = previous,
+                                 .max_walk = field.destination.waypoint ? max_walk_to_waypoint : max_walk_to_goal};
+  if (field.destination.is_step_free) request.profile["steps"] = infinity;
+  const std::vector<Newcomer> newcomers = add_pedestrians(id, request);
+  const std::size_t users = std::ranges::count_if(request.pedestrians, &agentlib::FieldPedestrian::is_user);
+  if (users == 0) return false;
+  request.max_cells = std::clamp(users * cells_per_user, least_cell_limit, greatest_cell_limit);
+  add_targets(field, request);
+
+  TravelField marched = march(request, *ground_, people.zones());
+  const std::size_t work = marched.cells.size() + request.pedestrians.size();
+  field.due = std::max(field.due, now + static_cast<Tick>(work / (users * cells_per_user_and_tick)));
+  field.is_out_of_reach = users == newcomers.size();
+  for (const Newcomer& newcomer : newcomers) {
+    if (!marched.sample(newcomer.position)) continue;
+    context_.walking.follow_field(newcomer.id, id, newcomer.leg_after);
+    field.is_out_of_reach = false;
+  }
+  context_.walking.set_field(id, field.is_out_of_reach ? TravelField() : std::move(marched));
+  return true;
+}
+
+void SharedFields::on_city_change(const city::CityEdit& edit) {
+  ground_->clear();
+  const agentlib::FieldTable& table = context_.population.people().fields();
+  std::erase_if(fields_, [&](const auto& entry) {
+    const auto field = table.find(entry.first);
+    if (field == table.end()) return false;
+    const Box bounds = field->second->bounds();
+    const auto is_on_field = [&](const city::Patch& patch) { return patch.shape.bounds().overlaps(bounds); };
+    const auto is_changed = [&](const TravelField::Target& target) { return std::ranges::count(edit.doors, target.entrance) > 0; };
+    if (std::ranges::none_of(edit.patches, is_on_field) && std::ranges::none_of(field->second->targets, is_changed))
+      return false;
+    context_.walking.remove_field(entry.first);
+    return true;
+  });
+}
+
+void SharedFields::validate() const {
+  for (const auto& [id, field] : fields_) {
+    const Destination& destination = field.destination;
+    THRONG_ASSERT(id.value < next_id_ && context_.profiles.contains(destination.profile));
+    THRONG_ASSERT(is_in_range(field.queue.low / 2) && is_in_range(field.queue.high / 2) && !field.queue.empty());
+    THRONG_ASSERT(!destination.waypoint || is_in_range(destination.waypoint->point));
+  }
+  for (const auto& [id, field] : context_.population.people().fields()) {
+    THRONG_ASSERT(fields_.contains(id));
+  }
+}
+
+}  // namespace throng::crowd
