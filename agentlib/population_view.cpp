@@ -1,8 +1,7 @@
 #include "agentlib/population_view.h"
 
-#include "agentlib/shards/agent_directory.h"
-
 #include "agentlib/fields/travel_field.h"
+#include "agentlib/shards/agent_directory.h"
 
 namespace throng::agentlib {
 namespace {

@@ -1,10 +1,9 @@
 #include "agentlib/walk_commands.h"
 
+#include "agentlib/fields/travel_field.h"
 #include "agentlib/shards/agent_directory.h"
 #include "agentlib/steering/flock.h"
 #include "agentlib/steering/route_follower.h"
-
-#include "agentlib/fields/travel_field.h"
 
 namespace throng::agentlib {
 namespace {
@@ -138,7 +137,8 @@ void WalkCommands::start_activity(PersonId id, Activity activity) {
   person.best_distance = infinity;
   person.progress_at = state_.tick;
   person.waits_until = 0;
-  if (person.cold.is_edited()) std::tie(person.edit_cold().field, person.edit_cold().via_leg) = std::pair(FieldId{}, 0);
+  if (person.cold.is_edited())
+    std::tie(person.edit_cold().field, person.edit_cold().via_leg) = std::pair(FieldId{}, 0);
   people_.wake(id);
   if (person.presence != Presence::indoors) return;
   if (activity == Activity::standing) {
@@ -233,7 +233,8 @@ void WalkCommands::extend_route(PartyId party, const city::Route& onward) {
       person.leg -= dropped;
       person.edit_cold().via_leg = via_leg;
     } else {
-      person.edit_cold().via_leg = static_cast<std::uint32_t>(person.own_route().waypoints.size() - 1);
+      person.edit_cold().via_leg =
+          static_cast<std::uint32_t>(person.own_route().waypoints.size() - 1);
       person.edit_cold().own_route = joined(person.own_route(), 0, onward);
     }
     if (person.activity != Activity::walking) start_activity(id, Activity::walking);

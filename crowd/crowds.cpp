@@ -2,10 +2,9 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
+#include "city/spec/profiles.h"
 #include "crowd/orders/scenario_setup.h"
 #include "crowd/population/residents.h"
-
-#include "city/spec/profiles.h"
 
 namespace throng::crowd {
 namespace {
@@ -51,7 +50,8 @@ Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
                .usable_objects = objects.use,
                .minds = minds_,
                .traffic = traffic_,
-               .seed = run.seed(), .profiles = city::profiles_of(run)},
+               .seed = run.seed(),
+               .profiles = city::profiles_of(run)},
       minds_({atlas, population, population.for_minds().commands, population.mailboxes(),
               objects.directory, objects.use, objects.trade, locomotion_, run.seed(), run.start()},
              mind_files_in(run)) {

@@ -88,7 +88,8 @@ struct PersonColdData {
   PlaceId place;
   EntranceId entrance;
 
-  THRONG_FIELDS(own_route, field, via_leg, task, steering_bias, detour, spot, stance, gathering, place, entrance);
+  THRONG_FIELDS(own_route, field, via_leg, task, steering_bias, detour, spot, stance, gathering,
+                place, entrance);
 };
 
 /// All of a person's state except the body. The walking kernel never reads it.
@@ -140,8 +141,9 @@ struct Person {
   }
   /// Frees the cold data if none of it is in use. Call it only for a person who has a body.
   void trim_cold_data() {
-    if (cold.is_edited() && !has_spot() && own_route().empty() && !field() && cold->via_leg < std::max(leg, 1U) && !task() && !steering_bias() &&
-        !detour() && !gathering())
+    if (cold.is_edited() && !has_spot() && own_route().empty() && !field() &&
+        cold->via_leg < std::max(leg, 1U) && !task() && !steering_bias() && !detour() &&
+        !gathering())
       cold.reset();
   }
 

@@ -48,8 +48,14 @@ std::vector<Segment> walls_touching(const Box& box, const city::WallGrid& grid) 
 Segment cross_section(Position joint, const city::Atlas& atlas) {
   constexpr float reach = max_bottleneck_width;
   constexpr float half = 0.70710678F;
-  constexpr std::array<Vec2, 8> directions{
-      {{1, 0}, {half, half}, {0, 1}, {-half, half}, {-1, 0}, {-half, -half}, {0, -1}, {half, -half}}};
+  constexpr std::array<Vec2, 8> directions{{{1, 0},
+                                            {half, half},
+                                            {0, 1},
+                                            {-half, half},
+                                            {-1, 0},
+                                            {-half, -half},
+                                            {0, -1},
+                                            {half, -half}}};
   const city::WallGrid& walls = atlas.walls(joint.level);
   const auto chord = [&](Vec2 point, Vec2 direction) {
     return Segment{point - direction * walls.free_distance(point, -direction, reach),
@@ -105,9 +111,11 @@ Bottleneck bottleneck_at(const city::Joint& joint, const city::Atlas& atlas,
   const auto is_beside = [&](const city::Joint& other) {
     const Segment between{joint.point, other.point};
     return other.levels == joint.levels && between.length() < max_bottleneck_width &&
-           std::ranges::all_of(joint.levels, [&](Level level) {
-             return between.length() == 0 || atlas.walls(level).is_clear(between);
-           });
+           std::ranges::all_of(
+               joint.levels,
+               [&](Level level) {
+                 return between.length() == 0 || atlas.walls(level).is_clear(between);
+               });
   };
   const city::Joint& first = *std::ranges::find_if(atlas.city().joints, is_beside);
   Bottleneck narrowest{.capacity = infinity};
@@ -126,7 +134,8 @@ void merge_bottlenecks(std::vector<Bottleneck>& bottlenecks) {
   const std::vector<Bottleneck> all = std::exchange(bottlenecks, {});
   for (auto next = all.begin(); next != all.end(); ++next) {
     const auto coincides = [&](const Bottleneck& earlier) {
-      const float reach = std::max(0.5F, 0.25F * std::min(earlier.line.length(), next->line.length()));
+      const float reach =
+          std::max(0.5F, 0.25F * std::min(earlier.line.length(), next->line.length()));
       return earlier.capacity > 0 && distance(earlier.middle().point, next->middle().point) < reach;
     };
     if (std::none_of(all.begin(), next, coincides)) bottlenecks.push_back(*next);

@@ -115,7 +115,8 @@ class March {
   FrontId add_front(Front front) {
     const auto id = static_cast<FrontId>(fronts_.size());
     front.room = id;
-    if (const auto old = previous_regions_.find(key_of(front.region.outlet)); old != previous_regions_.end())
+    if (const auto old = previous_regions_.find(key_of(front.region.outlet));
+        old != previous_regions_.end())
       front.previous_region = old->second;
     fronts_.push_back(std::move(front));
     return id;
@@ -138,7 +139,8 @@ class March {
     const Box box = shape != nullptr ? shape->bounds() : Box::around(point, radius);
     BlockKey::for_each_over(box, level, [&](BlockKey key) {
       const Box near = key.bounds().grown(BlockKey::cell_size);
-      if (grid_.distance_to_users(key) > request_.max_walk || (shape != nullptr && !has_edge_in(*shape, near)))
+      if (grid_.distance_to_users(key) > request_.max_walk ||
+          (shape != nullptr && !has_edge_in(*shape, near)))
         return;
       const CellId first = grid_.load(key);
       for (CellId cell = first; cell < first + BlockKey::cell_count; ++cell) {
@@ -152,7 +154,8 @@ class March {
   }
 
   /// The front that goes on beyond a bottleneck, where `parent` meets it at that distance.
-  FrontId front_beyond(const Bottleneck& bottleneck, bool is_forward, FrontId parent, float distance) {
+  FrontId front_beyond(const Bottleneck& bottleneck, bool is_forward, FrontId parent,
+                       float distance) {
     // Much wider ways than what lies ahead have no queue of their own. Their people wait for the
     // same bottleneck, and would gain nothing by spreading over them.
     constexpr float max_capacity_ratio = 1.5F;
@@ -160,13 +163,15 @@ class March {
     if (const auto known = fronts_by_bottleneck_.find(key); known != fronts_by_bottleneck_.end())
       return known->second;
     const float capacity_ahead = fronts_[room_of(parent)].room_capacity;
-    if (bottleneck.capacity > max_capacity_ratio * capacity_ahead || fronts_.size() >= FieldCell::no_region)
+    if (bottleneck.capacity > max_capacity_ratio * capacity_ahead ||
+        fronts_.size() >= FieldCell::no_region)
       return parent;
-    const FrontId id = add_front({.region = {bottleneck.middle(), fronts_[parent].region.target},
-                                  .bottleneck = &bottleneck,
-                                  .capacity = std::min(bottleneck.capacity, capacity_ahead),
-                                  .busy_until = fronts_[parent].busy_until,
-                                  .mouth_distance = distance + bottleneck.line.length() + 2 * BlockKey::cell_size});
+    const FrontId id = add_front(
+        {.region = {bottleneck.middle(), fronts_[parent].region.target},
+         .bottleneck = &bottleneck,
+         .capacity = std::min(bottleneck.capacity, capacity_ahead),
+         .busy_until = fronts_[parent].busy_until,
+         .mouth_distance = distance + bottleneck.line.length() + 2 * BlockKey::cell_size});
     fronts_[parent].children.push_back(id);
     return fronts_by_bottleneck_[key] = id;
   }
@@ -191,7 +196,8 @@ class March {
   void hold_back(FrontId id, float until, float distance) {
     Front& front = fronts_[id];
     front.busy_until = std::max(front.busy_until, until);
-    std::erase_if(front.children, [&](FrontId child) { return fronts_[child].mouth_distance < distance; });
+    std::erase_if(front.children,
+                  [&](FrontId child) { return fronts_[child].mouth_distance < distance; });
     for (const FrontId child : front.children) {
       hold_back(child, until, distance);
     }
@@ -212,7 +218,8 @@ class March {
     Front& front = fronts_[id];
     while (claimed_ < request_.max_cells) {
       const auto [time, heap] = front.next();
-      if (heap->empty() || time > end_time_ || (!schedule_.empty() && time > schedule_.top().first + slack))
+      if (heap->empty() || time > end_time_ ||
+          (!schedule_.empty() && time > schedule_.top().first + slack))
         break;
       const Offer next = heap->top();
       heap->pop();
@@ -226,7 +233,8 @@ class March {
 
   void offer(FrontId id, const Offer& next) {
     MarchGrid::Cell& cell = grid_[next.cell];
-    if (cell.cost == 0 || cell.result.is_covered() || (cell.offered_by == id && next.distance >= cell.distance))
+    if (cell.cost == 0 || cell.result.is_covered() ||
+        (cell.offered_by == id && next.distance >= cell.distance))
       return;
     cell.offered_by = id;
     cell.distance = next.distance;
@@ -246,7 +254,8 @@ class March {
       if (!other.result.is_covered() || (other.is_closed && !grid_[cell].is_closed)) continue;
       const Bottleneck* between = grid_.bottleneck_on(cell, side);
       const bool is_open = between == nullptr || between->capacity > 0;
-      if (other.result.region() == id ? is_open : between != nullptr && between == fronts_[id].bottleneck)
+      if (other.result.region() == id ? is_open
+                                      : between != nullptr && between == fronts_[id].bottleneck)
         distances[side] = other.distance;
     }
     return distances;
@@ -259,12 +268,13 @@ class March {
     const float up = std::min(south, north);
     const float cost = grid_[cell].cost;
     const float difference = std::min(std::abs(across - up), cost);
-    return std::min(across, up) + (difference + std::sqrt(2 * square(cost) - square(difference))) / 2;
+    return std::min(across, up) +
+           (difference + std::sqrt(2 * square(cost) - square(difference))) / 2;
   }
 
   Vec2 direction_at(const Offer& taken, FrontId id) {
     if (taken.next_cell == MarchGrid::no_cell) return {};
- if (taken.changes_level) return unit(grid_[taken.next_cell].result.direction());
+    if (taken.changes_level) return unit(grid_[taken.next_cell].result.direction());
     const auto [west, east, south, north] = distances_around(taken.cell, id);
     const auto descent = [&](float back, float forward) {
       const float drop = std::max(taken.distance - std::min(back, forward), 0.0F);
@@ -289,7 +299,8 @@ class March {
     for (const MarchGrid::Side side : MarchGrid::all_sides) {
       spread(id, taken.cell, side);
     }
-    if (cell.has_transfer && !changes_level && taken.distance > 0) spread_to_other_levels(id, taken);
+    if (cell.has_transfer && !changes_level && taken.distance > 0)
+      spread_to_other_levels(id, taken);
   }
 
   void meet_people(FrontId id, const Offer& taken, Vec2 direction, float time) {
@@ -351,7 +362,8 @@ class March {
   std::map<CellId, Level> next_levels_;
 
   std::size_t claimed_ = 0;
-  std::ptrdiff_t users_left_ = std::ranges::count_if(request_.pedestrians, &FieldPedestrian::is_user);
+  std::ptrdiff_t users_left_ =
+      std::ranges::count_if(request_.pedestrians, &FieldPedestrian::is_user);
   float end_time_ = infinity;
 };
 

@@ -37,7 +37,9 @@ MarchGrid::MarchGrid(const FieldRequest& request, FieldGround& ground, const Zon
     : request_(request), ground_(ground), zones_(zones) {
   for (const std::string& name : ground.atlas.overlay().tag_names()) {
     const auto weight = request.profile.find(name);
-    tag_weights_.push_back(name == "closed" ? infinity : weight == request.profile.end() ? 1 : weight->second);
+    tag_weights_.push_back(name == "closed"                  ? infinity
+                           : weight == request.profile.end() ? 1
+                                                             : weight->second);
   }
   for (const FieldPedestrian& pedestrian : request.pedestrians) {
     const auto [point, level] = pedestrian.position;
@@ -59,7 +61,8 @@ BlockKey MarchGrid::beside(BlockKey key, Side side) {
 
 MarchGrid::CellId MarchGrid::load(BlockKey key) {
   const auto first = static_cast<CellId>(blocks_.size()) * BlockKey::cell_count;
-  if (const auto [known, is_new] = first_cells_.try_emplace(key, first); !is_new) return known->second;
+  if (const auto [known, is_new] = first_cells_.try_emplace(key, first); !is_new)
+    return known->second;
   Block& block = *blocks_.emplace_back(std::make_unique<Block>(key, &ground_[key]));
   for (const Side side : all_sides) {
     const auto other = first_cells_.find(beside(key, side));
@@ -72,7 +75,8 @@ MarchGrid::CellId MarchGrid::load(BlockKey key) {
   set_ground_costs(block);
   add_crowding_costs(block);
   mark_bottlenecks(first);
-  if (const auto found = occupants_.find(key); found != occupants_.end()) block.people = found->second;
+  if (const auto found = occupants_.find(key); found != occupants_.end())
+    block.people = found->second;
   for (const Occupant& occupant : block.people) {
     block.cells[occupant.cell].has_people = true;
   }
@@ -122,11 +126,14 @@ void MarchGrid::add_crowding_costs(Block& block) const {
   constexpr float peak_density = 3 / (std::numbers::pi_v<float> * square(radius));
   const auto add = [&](const FieldPedestrian& pedestrian) {
     const Vec2 point = pedestrian.position.point;
-    const float peak = BlockKey::cell_size * peak_density *
-                       (pedestrian.course == Vec2{} ? standing_cost : pedestrian.slowdown * ground_.parameters.crowding_cost);
+    const float peak =
+        BlockKey::cell_size * peak_density *
+        (pedestrian.course == Vec2{} ? standing_cost
+                                     : pedestrian.slowdown * ground_.parameters.crowding_cost);
     if (peak == 0) return;
     for_each_cell_in(Box::around(point, radius), block.key, [&](int column, int row) {
-      const float share = distance_squared(block.key.centre_of(column, row), point) / square(radius);
+      const float share =
+          distance_squared(block.key.centre_of(column, row), point) / square(radius);
       float& cost = block.cells[row * BlockKey::side + column].cost;
       if (cost > 0) cost += peak * square(std::max(1 - share, 0.0F));
     });
@@ -178,7 +185,8 @@ std::vector<std::pair<MarchGrid::CellId, const Bottleneck*>> MarchGrid::transfer
   std::vector<std::pair<CellId, const Bottleneck*>> found;
   for (const GroundBlock::Transfer& transfer : std::ranges::equal_range(
            block_of(id).ground->transfers, cell, {}, &GroundBlock::Transfer::cell)) {
-    found.emplace_back(load({transfer.level, key.row, key.column}) + cell, intern(transfer.bottleneck));
+    found.emplace_back(load({transfer.level, key.row, key.column}) + cell,
+                       intern(transfer.bottleneck));
   }
   return found;
 }

@@ -35,15 +35,17 @@ std::optional<TravelField::Sample> TravelField::sample(Position at) const {
   const BlockKey first_block = BlockKey::locate(at.level, west, south).first;
   const std::optional<std::uint32_t> first_start = find(first_block);
   const Corner* nearest = nullptr;
-  for (int number = 0; Corner& corner : corners) {
+  for (int number = 0; Corner & corner : corners) {
     const int east = number % 2;
     const int north = number++ / 2;
     const auto [block, cell] = BlockKey::locate(at.level, west + east, south + north);
     const std::optional<std::uint32_t> start = block == first_block ? first_start : find(block);
     if (!start || !cells[*start + cell].is_covered()) continue;
-    corner = {cells[*start + cell], *start + cell,
-              {static_cast<float>(east), static_cast<float>(north)},
-              (east == 0 ? 1 - fraction.x : fraction.x) * (north == 0 ? 1 - fraction.y : fraction.y)};
+    corner = {
+        cells[*start + cell],
+        *start + cell,
+        {static_cast<float>(east), static_cast<float>(north)},
+        (east == 0 ? 1 - fraction.x : fraction.x) * (north == 0 ? 1 - fraction.y : fraction.y)};
     if (nearest == nullptr || corner.weight > nearest->weight) nearest = &corner;
   }
   if (nearest == nullptr) return std::nullopt;
@@ -81,7 +83,8 @@ std::vector<Position> TravelField::path_from(Position start) const {
 }
 
 void TravelField::validate_fields() const {
-  THRONG_ASSERT(cells.size() == blocks.size() * BlockKey::cell_count && std::ranges::is_sorted(blocks));
+  THRONG_ASSERT(cells.size() == blocks.size() * BlockKey::cell_count &&
+                std::ranges::is_sorted(blocks));
   for (const BlockKey block : blocks) {
     THRONG_ASSERT(is_in_range(block.bounds().low / 2));
   }

@@ -22,7 +22,8 @@ struct BlockKey {
 
   /// The block that holds a position, and the index of its cell there.
   static std::pair<BlockKey, std::uint32_t> locate(Position at) {
-    return locate(at.level, floor_to_int(at.point.x / cell_size), floor_to_int(at.point.y / cell_size));
+    return locate(at.level, floor_to_int(at.point.x / cell_size),
+                  floor_to_int(at.point.y / cell_size));
   }
   /// The same for a cell, counted from the origin.
   static std::pair<BlockKey, std::uint32_t> locate(Level on, int east, int north) {
@@ -44,7 +45,8 @@ struct BlockKey {
   /// The cell may lie outside the block. Every block gives the same bits for the same cell.
   Vec2 centre_of(int east, int north) const {
     return Vec2{static_cast<float>(column * side + east) + 0.5F,
-                static_cast<float>(row * side + north) + 0.5F} * cell_size;
+                static_cast<float>(row * side + north) + 0.5F} *
+           cell_size;
   }
   Vec2 centre_of(std::uint32_t cell) const {
     return centre_of(static_cast<int>(cell % side), static_cast<int>(cell / side));
@@ -78,7 +80,8 @@ struct FieldCell {
   std::uint32_t region() const { return bits & no_region; }
   Vec2 direction() const {
     return Vec2{static_cast<float>(static_cast<std::int8_t>(bits >> 24)),
-                static_cast<float>(static_cast<std::int8_t>(bits >> 16))} / unit_length;
+                static_cast<float>(static_cast<std::int8_t>(bits >> 16))} /
+           unit_length;
   }
   THRONG_STORED_AS(bits);
 

@@ -329,7 +329,9 @@ void AgentDirectory::restore(StateReader& state) {
   id_count_ = std::max(id_count_, state.read<std::uint32_t>(person_count_section));
   forgotten_by_rank_[lead_rank] = count_forgotten();
   state.read(parties_section, local_.parties);
-  state.read_list<StoredField>(fields_section, [&](StoredField stored) { set_field(stored.first, std::move(stored.second)); });
+  state.read_list<StoredField>(fields_section, [&](StoredField stored) {
+    set_field(stored.first, std::move(stored.second));
+  });
   commit();
 }
 

@@ -69,7 +69,8 @@ struct Shard {
     });
   }
   SteeringContext steering_context(Tick tick) const {
-    return {atlas, bodies, remote_bodies, parties, arrival_radii, zones, clips, fields, parameters, seed, tick};
+    return {atlas, bodies, remote_bodies, parties, arrival_radii, zones,
+            clips, fields, parameters,    seed,    tick};
   }
 
   /// Takes over a person. The body, if there is one, arrives at the next commit.

@@ -4,12 +4,11 @@
 #include <bit>
 #include <set>
 
+#include "agentlib/fields/travel_field.h"
 #include "agentlib/motion/kernel.h"
 #include "agentlib/shards/steering_prefetcher.h"
 #include "agentlib/steering/traffic_avoidance.h"
 #include "base/threads.h"
-
-#include "agentlib/fields/travel_field.h"
 
 namespace throng::agentlib {
 namespace {

@@ -104,7 +104,8 @@ std::vector<QueueingPerson> queueing(const Shard& shard) {
     if (shard.atlas.walls(at.level).clearance(at.point) >= wall_reach) continue;
     const Person& person = shard.people[shard.bodies.id_at(slot)];
     const bool is_at_gate = person.held_by && shard.zones.by_object().contains(person.held_by) &&
-        std::ranges::any_of(shard.zones.by_object()[person.held_by], [](const Zone& zone) { return zone.flow > 0; });
+                            std::ranges::any_of(shard.zones.by_object()[person.held_by],
+                                                [](const Zone& zone) { return zone.flow > 0; });
     if (person.activity == Activity::walking && (c.desired_speed[slot] > 0 || is_at_gate))
       found.push_back({shard.bodies.id_at(slot), at, person.field()});
   }

@@ -1,9 +1,8 @@
 #include "agentlib/shards/shard_rpc.h"
 
 #include "agentlib/core/walking_parameters.h"
-#include "city/model/city_file.h"
-
 #include "agentlib/fields/travel_field.h"
+#include "city/model/city_file.h"
 
 namespace throng::agentlib {
 namespace {

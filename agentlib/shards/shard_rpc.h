@@ -13,10 +13,11 @@ struct CallList {};
 /// index, followed by its arguments.
 using RemoteCalls =
     CallList<steer_shard, move_shard, commit_shard, apply_updates, apply_city_change, report_load,
-             put_field, erase_field, forget_departed, query::queueing, query::copy_people, query::bodies_in_blocks, query::records,
-             query::present_within, query::blocked_by, query::jams, query::count_background,
-             query::render_states_in, query::bodies_in, query::density_samples,
-             query::pedestrians_in, query::occupants_of, query::count_walkers, query::find_fault>;
+             put_field, erase_field, forget_departed, query::queueing, query::copy_people,
+             query::bodies_in_blocks, query::records, query::present_within, query::blocked_by,
+             query::jams, query::count_background, query::render_states_in, query::bodies_in,
+             query::density_samples, query::pedestrians_in, query::occupants_of,
+             query::count_walkers, query::find_fault>;
 
 template <auto Wanted, auto... Calls>
 consteval std::uint8_t call_index(CallList<Calls...> /*list*/) {

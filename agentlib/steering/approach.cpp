@@ -49,7 +49,8 @@ Steering follow_own_route_to(Person& person, const Body& body, Position target, 
   } else if (distance(body.aim, body.position) > step_length) {
     steering = walk_towards(body, body.aim, desired_speed);  // To where the target was last seen.
   }
-  if (is_stale && may_request_route(person, context.tick, pause)) steering.progress = Progress::lost;
+  if (is_stale && may_request_route(person, context.tick, pause))
+    steering.progress = Progress::lost;
   return steering;
 }
 

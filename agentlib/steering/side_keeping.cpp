@@ -15,7 +15,7 @@ bool has_oncoming_neighbour(const Body& body, Vec2 course, const Bodies& bodies)
 }
 
 Vec2 aim_on_own_side(Person& person, const Body& body, const Steering& target,
-               const SteeringContext& context) {
+                     const SteeringContext& context) {
   constexpr Tick keep_side_duration = 20 * ticks_per_second;
   constexpr float max_passage_width = 6;
   constexpr float look_ahead = 1.5F;

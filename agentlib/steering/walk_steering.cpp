@@ -1,9 +1,8 @@
 #include "agentlib/steering/walk_steering.h"
 
+#include "agentlib/fields/travel_field.h"
 #include "agentlib/steering/approach.h"
 #include "agentlib/steering/route_follower.h"
-
-#include "agentlib/fields/travel_field.h"
 
 namespace throng::agentlib {
 namespace {
@@ -19,7 +18,8 @@ class WalkSteering {
 
   Steering decide() {
     if (person_.field()) {
-      if (std::optional<Steering> steering = follow_field(route_of(person_, party_))) return *steering;
+      if (std::optional<Steering> steering = follow_field(route_of(person_, party_)))
+        return *steering;
     }
     return follow_route(route_of(person_, party_));
   }
@@ -36,9 +36,10 @@ class WalkSteering {
     if (!here) return rejoin(route);
     if (!ends_indoors(route) && has_arrived(route)) return arrive(route);
 
-    const auto ahead =
-        field->sample({body_.position + here->direction * look_ahead, body_.level}).value_or(TravelField::Sample{.direction = -here->direction});
-    if (here->direction == Vec2{} || (ahead.direction == Vec2{} && sees_within({ahead.centre, body_.level}, infinity))) {
+    const auto ahead = field->sample({body_.position + here->direction * look_ahead, body_.level})
+                           .value_or(TravelField::Sample{.direction = -here->direction});
+    if (here->direction == Vec2{} ||
+        (ahead.direction == Vec2{} && sees_within({ahead.centre, body_.level}, infinity))) {
       finish_field(route, *ahead.target, ahead.centre);
       return std::nullopt;
     }
@@ -50,7 +51,8 @@ class WalkSteering {
                       straightness > 0.98F || body_.speed < desired_speed_ / 4 ? 4U : 2U};
     if (const std::optional<Level> level = here->next_level ? here->next_level : ahead.next_level) {
       const auto there = field->sample({body_.position, *level});
-      if (there && !there->next_level && can_step_onto(*level, body_, atlas_)) steering.level = level;
+      if (there && !there->next_level && can_step_onto(*level, body_, atlas_))
+        steering.level = level;
       steering.ticks = 1;
     }
     person_.progress_at = person_.progress_tracker.since;
@@ -58,7 +60,8 @@ class WalkSteering {
   }
 
   /// A field may lead to another side of the goal than the route did, or to another of its kind.
-  void finish_field(const city::PackedRoute& route, const TravelField::Target& target, Vec2 reached) {
+  void finish_field(const city::PackedRoute& route, const TravelField::Target& target,
+                    Vec2 reached) {
     leave_field();
     if (!target.place || person_.leg + 1 < route.waypoints.size()) return;
     const Vec2 end = target.entrance ? target.position.point : reached;
@@ -71,7 +74,9 @@ class WalkSteering {
   std::optional<Steering> rejoin(const city::PackedRoute& route) {
     leave_field();
     const std::optional<std::uint32_t> leg = leg_to_join(route, position_, atlas_);
-    if (!leg) return Steering{.aim = body_.position, .ticks = max_steering_interval, .progress = Progress::lost};
+    if (!leg)
+      return Steering{
+          .aim = body_.position, .ticks = max_steering_interval, .progress = Progress::lost};
     person_.leg = *leg;
     return std::nullopt;
   }

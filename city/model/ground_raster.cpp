@@ -16,11 +16,14 @@ GroundTags tags_of(AreaKind leaf, bool is_authored) {
 }
 
 GroundRaster::GroundRaster(const Box& square, float cell_size)
-    : box_(square), cell_size_(cell_size), side_(floor_to_int(square.size().x / cell_size + 0.5F)),
+    : box_(square),
+      cell_size_(cell_size),
+      side_(floor_to_int(square.size().x / cell_size + 0.5F)),
       cells_(static_cast<std::size_t>(side_) * side_) {}
 
 Vec2 GroundRaster::centre(int column, int row) const {
-  return box_.low + Vec2{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F} * cell_size_;
+  return box_.low +
+         Vec2{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F} * cell_size_;
 }
 
 int GroundRaster::index_from(float offset) const {
@@ -28,44 +31,44 @@ int GroundRaster::index_from(float offset) const {
 }
 
 void GroundRaster::fill(const Shape& shape, auto&& repaint) {
-    std::vector<std::pair<int, float>> crossings;
-    shape.for_each_edge([&](const Segment& edge) {
-      const Box box = edge.bounds();
-      for (int row = row_from(box.low.y); row < row_from(box.high.y); ++row) {
-        crossings.emplace_back(
-            row, edge.at((centre(0, row).y - edge.from.y) / (edge.to.y - edge.from.y)).x);
-      }
-    });
-    std::sort(crossings.begin(), crossings.end());
-    for (std::size_t i = 1; i < crossings.size(); i += 2) {
-      const int end = column_from(crossings[i].second);
-      for (int column = column_from(crossings[i - 1].second); column < end; ++column) {
-        repaint(cells_[index_of(column, crossings[i].first)]);
-      }
+  std::vector<std::pair<int, float>> crossings;
+  shape.for_each_edge([&](const Segment& edge) {
+    const Box box = edge.bounds();
+    for (int row = row_from(box.low.y); row < row_from(box.high.y); ++row) {
+      crossings.emplace_back(
+          row, edge.at((centre(0, row).y - edge.from.y) / (edge.to.y - edge.from.y)).x);
+    }
+  });
+  std::sort(crossings.begin(), crossings.end());
+  for (std::size_t i = 1; i < crossings.size(); i += 2) {
+    const int end = column_from(crossings[i].second);
+    for (int column = column_from(crossings[i - 1].second); column < end; ++column) {
+      repaint(cells_[index_of(column, crossings[i].first)]);
     }
   }
+}
 
 void GroundRaster::outline(const Shape& shape, float reach, auto&& repaint) {
-    if (reach == 0) return;
-const float spacing = 2 * reach;
-    shape.for_each_edge([&](const Segment& whole) {
-      const auto edge = clip(whole, box_.grown(reach));
-      if (!edge) return;
-      for_each_sample(*edge, spacing, [&](Vec2 sample) {
-        const Box box = Box::around(sample, reach + spacing / 2);
-        const int first = column_from(box.low.x);
-        const int end = column_from(box.high.x);
-        for (int row = row_from(box.low.y); row < row_from(box.high.y); ++row) {
-          for (int column = first; column < end; ++column) {
-            GroundTags repainted = cell(column, row);
-            repaint(repainted);
-            if (repainted != cell(column, row) && edge->distance_to(centre(column, row)) < reach)
-              cells_[index_of(column, row)] = repainted;
-          }
+  if (reach == 0) return;
+  const float spacing = 2 * reach;
+  shape.for_each_edge([&](const Segment& whole) {
+    const auto edge = clip(whole, box_.grown(reach));
+    if (!edge) return;
+    for_each_sample(*edge, spacing, [&](Vec2 sample) {
+      const Box box = Box::around(sample, reach + spacing / 2);
+      const int first = column_from(box.low.x);
+      const int end = column_from(box.high.x);
+      for (int row = row_from(box.low.y); row < row_from(box.high.y); ++row) {
+        for (int column = first; column < end; ++column) {
+          GroundTags repainted = cell(column, row);
+          repaint(repainted);
+          if (repainted != cell(column, row) && edge->distance_to(centre(column, row)) < reach)
+            cells_[index_of(column, row)] = repainted;
         }
-      });
+      }
     });
-  }
+  });
+}
 
 bool GroundRaster::paint_areas(Level level, const Atlas& atlas) {
   constexpr float max_crack_width = 0.6F;
@@ -85,13 +88,16 @@ bool GroundRaster::paint_areas(Level level, const Atlas& atlas) {
 
 // The patches give the same raster in any order.
 void GroundRaster::paint_edits(Level level, const Overlay& overlay, float wall_margin) {
-  overlay.any_patch_in(box_.grown(wall_margin), level, [&](const CityEdit& edit, const Patch& patch) {
-    const GroundTags added = edit.kind == CityEdit::Kind::obstacle ? 0 : overlay.tags_of(edit);
-    const auto repaint = [&](GroundTags& tags) { tags = tags == 0 || added == 0 ? 0 : tags | added; };
-    fill(patch.shape, repaint);
-    outline(patch.shape, wall_margin, repaint);
-    return false;
-  });
+  overlay.any_patch_in(
+      box_.grown(wall_margin), level, [&](const CityEdit& edit, const Patch& patch) {
+        const GroundTags added = edit.kind == CityEdit::Kind::obstacle ? 0 : overlay.tags_of(edit);
+        const auto repaint = [&](GroundTags& tags) {
+          tags = tags == 0 || added == 0 ? 0 : tags | added;
+        };
+        fill(patch.shape, repaint);
+        outline(patch.shape, wall_margin, repaint);
+        return false;
+      });
 }
 
 void GroundRaster::paint(const Tile& tile, const Atlas& atlas, Options options) {

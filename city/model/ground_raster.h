@@ -35,7 +35,9 @@ class GroundRaster {
   GroundTags cell(int column, int row) const { return cells_[index_of(column, row)]; }
 
  private:
-  std::size_t index_of(int column, int row) const { return static_cast<std::size_t>(row) * side_ + column; }
+  std::size_t index_of(int column, int row) const {
+    return static_cast<std::size_t>(row) * side_ + column;
+  }
   Vec2 centre(int column, int row) const;
   /// These return the first column or row whose centre is at or beyond a coordinate.
   int column_from(float x) const { return index_from(x - box_.low.x); }

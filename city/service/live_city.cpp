@@ -6,9 +6,8 @@
 #include "city/model/city_validation.h"
 #include "city/service/building_placement.h"
 #include "city/service/resolve_change.h"
-#include "proto/geometry.h"
-
 #include "city/spec/profiles.h"
+#include "proto/geometry.h"
 
 namespace throng::city {
 namespace {

@@ -3,11 +3,10 @@
 #include "agentlib/mind/minds.h"
 #include "agentlib/presence_commands.h"
 #include "base/log_event.h"
+#include "city/model/routes/profile.h"
 #include "crowd/model/errand_destinations.h"
 #include "crowd/model/roster.h"
 #include "crowd/traffic/traffic.h"
-
-#include "city/model/routes/profile.h"
 
 namespace throng::crowd {
 

@@ -34,8 +34,10 @@ constexpr std::size_t cells_per_user = 4000;
 constexpr std::size_t least_cell_limit = 100'000;
 constexpr std::size_t greatest_cell_limit = 4'000'000;
 
-/// Calls `is_done(leg, line, metres)` for what is left of a route, with the metres before each line.
-void walk_along(const city::PackedRoute& route, std::uint32_t first_leg, Vec2 from, auto&& is_done) {
+/// Calls `is_done(leg, line, metres)` for what is left of a route, with the metres before each
+/// line.
+void walk_along(const city::PackedRoute& route, std::uint32_t first_leg, Vec2 from,
+                auto&& is_done) {
   float metres = 0;
   for (std::uint32_t leg = first_leg; leg < route.waypoints.size(); ++leg) {
     const Segment line{from, route.waypoints[leg].point};
@@ -63,8 +65,8 @@ bool uses_a_lift(const city::PackedRoute& route, std::uint32_t leg) {
 
 /// Whether any place with the goal's name will do, and not only the one that the route leads to.
 bool may_choose_place(const RunView& run, PersonId member, const Goal& goal) {
-  const bool stays_with_others = is_flocking(run.person(member), run.party()) &&
-                                 goal.action_kind() != Action::Kind::leave;
+  const bool stays_with_others =
+      is_flocking(run.person(member), run.party()) && goal.action_kind() != Action::Kind::leave;
   const PlaceId place = route_of(run.person(member), run.party()).place;
   // The rooms of a placed building are given out by who the visitor is.
   return !goal.place.empty() && !stays_with_others && run->phase == Phase::walking &&
@@ -72,7 +74,7 @@ bool may_choose_place(const RunView& run, PersonId member, const Goal& goal) {
 }
 
 void add_place(PlaceId id, const Box& within, const city::Atlas& atlas,
-                 std::vector<TravelField::Target>& targets) {
+               std::vector<TravelField::Target>& targets) {
   const city::Place& place = atlas.city().places[id];
   if (!place.shape.bounds().overlaps(within)) return;
   for (const city::AccessPoint& access : place.access_points) {
@@ -82,10 +84,12 @@ void add_place(PlaceId id, const Box& within, const city::Atlas& atlas,
   }
 }
 
-agentlib::FieldPedestrian pedestrian_of(const agentlib::Body& body, const agentlib::Person& person) {
+agentlib::FieldPedestrian pedestrian_of(const agentlib::Body& body,
+                                        const agentlib::Person& person) {
   const Position at{body.position, body.level};
   if (body.desired_speed > 0)
-    return {at, unit(body.aim - body.position), std::max(1 - body.speed / body.desired_speed, 0.0F)};
+    return {at, unit(body.aim - body.position),
+            std::max(1 - body.speed / body.desired_speed, 0.0F)};
   return {at, person.activity == agentlib::Activity::walking ? unit(body.heading) : Vec2{}, 1};
 }
 
@@ -94,7 +98,8 @@ agentlib::FieldPedestrian pedestrian_of(const agentlib::Body& body, const agentl
 SharedFields::SharedFields(CrowdContext& context, const PlanExecutor& executor)
     : context_(context),
       executor_(executor),
-      ground_(std::make_unique<agentlib::FieldGround>(context.atlas, context.population.parameters())) {}
+      ground_(std::make_unique<agentlib::FieldGround>(context.atlas,
+                                                      context.population.parameters())) {}
 
 SharedFields::~SharedFields() = default;
 
@@ -116,15 +121,21 @@ void SharedFields::advance() {
 
 auto SharedFields::walker_of(PersonId id, Position position) const -> std::optional<Walker> {
   const agentlib::Person& person = context_.person(id);
-  if (person.activity != agentlib::Activity::walking || person.presence != agentlib::Presence::outdoors || person.leg <= person.cold->via_leg)
+  if (person.activity != agentlib::Activity::walking ||
+      person.presence != agentlib::Presence::outdoors || person.leg <= person.cold->via_leg)
     return std::nullopt;
   const RunView run = executor_.view(person.party);
   const city::PackedRoute& route = route_of(person, run.party());
-  const city::RouteQuery query = run.route_query({.party = run.id, .purpose = RoutePurpose::choosing_object, .person = id});
-  Walker walker{id, position, {query.profile.empty() ? city::default_profile : fold(query.profile), query.is_step_free}};
+  const city::RouteQuery query =
+      run.route_query({.party = run.id, .purpose = RoutePurpose::choosing_object, .person = id});
+  Walker walker{
+      id,
+      position,
+      {query.profile.empty() ? city::default_profile : fold(query.profile), query.is_step_free}};
   // Fields do not know which ground is far from walls.
   const auto profile = context_.profiles.find(walker.destination.profile);
-  if (profile == context_.profiles.end() || profile->second.contains("open") || uses_a_lift(route, person.leg))
+  if (profile == context_.profiles.end() || profile->second.contains("open") ||
+      uses_a_lift(route, person.leg))
     return std::nullopt;
   if (!route.place) return walker;
   if (const Goal goal = run.goal(id); may_choose_place(run, id, goal)) {
@@ -135,7 +146,8 @@ auto SharedFields::walker_of(PersonId id, Position position) const -> std::optio
   return walker;
 }
 
-std::optional<std::uint32_t> SharedFields::leg_after(const Destination& destination, const Walker& walker) const {
+std::optional<std::uint32_t> SharedFields::leg_after(const Destination& destination,
+                                                     const Walker& walker) const {
   constexpr float passing_distance = 3;
   constexpr float min_distance = 6;
   const agentlib::Person& person = context_.person(walker.id);
@@ -149,17 +161,21 @@ std::optional<std::uint32_t> SharedFields::leg_after(const Destination& destinat
       destination.is_step_free != walker.destination.is_step_free)
     return std::nullopt;
   std::optional<std::uint32_t> found;
-  walk_along(route, person.leg, walker.position.point, [&](std::uint32_t leg, const Segment& line, float metres) {
-    const Segment gap{line.nearest_to(waypoint.point), waypoint.point};
-    if (gap.length() < passing_distance && route.waypoints[leg].level == waypoint.level &&
-        metres + distance(line.from, gap.from) > min_distance && context_.atlas.walls(waypoint.level).is_clear(gap))
-      found = leg;
-    return found || metres > max_goal_distance;
-  });
+  walk_along(route, person.leg, walker.position.point,
+             [&](std::uint32_t leg, const Segment& line, float metres) {
+               const Segment gap{line.nearest_to(waypoint.point), waypoint.point};
+               if (gap.length() < passing_distance &&
+                   route.waypoints[leg].level == waypoint.level &&
+                   metres + distance(line.from, gap.from) > min_distance &&
+                   context_.atlas.walls(waypoint.level).is_clear(gap))
+                 found = leg;
+               return found || metres > max_goal_distance;
+             });
   return found;
 }
 
-auto SharedFields::propose(const Walker& walker, bool is_waypoint) const -> std::optional<Destination> {
+auto SharedFields::propose(const Walker& walker, bool is_waypoint) const
+    -> std::optional<Destination> {
   const agentlib::Person& person = context_.person(walker.id);
   const city::PackedRoute& route = route_of(person, context_.population.party(person.party));
   if (!is_waypoint) {
@@ -167,11 +183,13 @@ auto SharedFields::propose(const Walker& walker, bool is_waypoint) const -> std:
     return route.place && is_near ? std::optional(walker.destination) : std::nullopt;
   }
   Destination way{walker.destination.profile, walker.destination.is_step_free};
-  walk_along(route, person.leg, walker.position.point, [&](std::uint32_t leg, const Segment& line, float metres) {
-    const float left = waypoint_distance - metres;
-    way.waypoint = {left < line.length() ? line.from + line.direction() * left : line.to, route.waypoints[leg].level};
-    return left < line.length();
-  });
+  walk_along(route, person.leg, walker.position.point,
+             [&](std::uint32_t leg, const Segment& line, float metres) {
+               const float left = waypoint_distance - metres;
+               way.waypoint = {left < line.length() ? line.from + line.direction() * left : line.to,
+                               route.waypoints[leg].level};
+               return left < line.length();
+             });
   return way;
 }
 
@@ -202,20 +220,27 @@ void SharedFields::note_queue(SharedField& field, Vec2 point) const {
 }
 
 auto SharedFields::match(std::vector<Walker> walkers, bool is_waypoint) -> std::vector<Walker> {
-  std::ranges::stable_sort(walkers, {}, [](const Walker& walker) { return walker.position.point.x; });
+  std::ranges::stable_sort(walkers, {},
+                           [](const Walker& walker) { return walker.position.point.x; });
   const auto field_for = [&](const Walker& walker) -> SharedField* {
     for (auto& [id, field] : fields_) {
       if (field.destination.waypoint.has_value() == is_waypoint &&
-          field.queue.grown(2 * catchment).contains(walker.position.point) && leg_after(field.destination, walker))
+          field.queue.grown(2 * catchment).contains(walker.position.point) &&
+          leg_after(field.destination, walker))
         return &field;
     }
     return nullptr;
   };
   const auto is_popular = [&](const Destination& destination, Vec2 at) {
     std::size_t count = 0;
-    auto other = std::ranges::lower_bound(walkers, at.x - queue_radius, {}, [](const Walker& walker) { return walker.position.point.x; });
-    for (; other != walkers.end() && other->position.point.x < at.x + queue_radius && count < min_queue_size; ++other) {
-      if (distance(other->position.point, at) < queue_radius && leg_after(destination, *other)) ++count;
+    auto other =
+        std::ranges::lower_bound(walkers, at.x - queue_radius, {},
+                                 [](const Walker& walker) { return walker.position.point.x; });
+    for (; other != walkers.end() && other->position.point.x < at.x + queue_radius &&
+           count < min_queue_size;
+         ++other) {
+      if (distance(other->position.point, at) < queue_radius && leg_after(destination, *other))
+        ++count;
     }
     return count == min_queue_size;
   };
@@ -225,7 +250,8 @@ auto SharedFields::match(std::vector<Walker> walkers, bool is_waypoint) -> std::
     SharedField* field = field_for(walker);
     if (field == nullptr) {
       const std::optional<Destination> destination = propose(walker, is_waypoint);
-      if (destination && leg_after(*destination, walker) && is_popular(*destination, walker.position.point))
+      if (destination && leg_after(*destination, walker) &&
+          is_popular(*destination, walker.position.point))
         field = &(fields_[{next_id_++}] = {*destination});
     }
     if (field != nullptr) note_queue(*field, walker.position.point);
@@ -245,7 +271,8 @@ std::vector<agentlib::Body> SharedFields::fetch_bodies_in(const Box& box) const 
   return bodies;
 }
 
-auto SharedFields::add_pedestrians(FieldId id, agentlib::FieldRequest& request) const -> std::vector<Newcomer> {
+auto SharedFields::add_pedestrians(FieldId id, agentlib::FieldRequest& request) const
+    -> std::vector<Newcomer> {
   const Destination& destination = fields_.at(id).destination;
   const Box near_queue = fields_.at(id).queue.grown(catchment);
   Box area = near_queue;
@@ -253,10 +280,12 @@ auto SharedFields::add_pedestrians(FieldId id, agentlib::FieldRequest& request) 
   std::vector<Newcomer> newcomers;
   for (const agentlib::Body& body : fetch_bodies_in(area)) {
     const agentlib::Person& person = context_.person(body.id);
-    agentlib::FieldPedestrian& pedestrian = request.pedestrians.emplace_back(pedestrian_of(body, person));
+    agentlib::FieldPedestrian& pedestrian =
+        request.pedestrians.emplace_back(pedestrian_of(body, person));
     pedestrian.is_user = person.field() == id;
     const auto own = fields_.find(person.field());
-    const bool may_join = own == fields_.end() || (own->second.destination.waypoint && !destination.waypoint);
+    const bool may_join =
+        own == fields_.end() || (own->second.destination.waypoint && !destination.waypoint);
     if (!may_join || !near_queue.contains(body.position)) continue;
     const std::optional<Walker> walker = walker_of(body.id, pedestrian.position);
     const auto leg = walker ? leg_after(destination, *walker) : std::nullopt;
@@ -273,7 +302,8 @@ void SharedFields::add_targets(const SharedField& field, agentlib::FieldRequest&
   if (destination.waypoint) return request.targets.push_back({.position = *destination.waypoint});
   if (destination.place) return add_place(destination.place, within, atlas, request.targets);
   for (const PlaceId place : atlas.place_names().find(destination.goal)) {
-    if (atlas.building_with_place(place) == nullptr) add_place(place, within, atlas, request.targets);
+    if (atlas.building_with_place(place) == nullptr)
+      add_place(place, within, atlas, request.targets);
   }
 }
 
@@ -285,22 +315,26 @@ bool SharedFields::update(FieldId id, SharedField& field) {
   field.due = now + min_update_interval;
   if (now > field.queued_at + linger_time) {
     const auto is_user = [&](const agentlib::Body& body) { return people[body.id].field() == id; };
-    return previous != nullptr && std::ranges::any_of(fetch_bodies_in(previous->bounds().grown(1)), is_user);
+    return previous != nullptr &&
+           std::ranges::any_of(fetch_bodies_in(previous->bounds().grown(1)), is_user);
   }
 
-  agentlib::FieldRequest request{.profile = context_.profiles.at(field.destination.profile),
-                                 .previous = previous,
-                                 .max_walk = field.destination.waypoint ? max_walk_to_waypoint : max_walk_to_goal};
+  agentlib::FieldRequest request{
+      .profile = context_.profiles.at(field.destination.profile),
+      .previous = previous,
+      .max_walk = field.destination.waypoint ? max_walk_to_waypoint : max_walk_to_goal};
   if (field.destination.is_step_free) request.profile["steps"] = infinity;
   const std::vector<Newcomer> newcomers = add_pedestrians(id, request);
-  const std::size_t users = std::ranges::count_if(request.pedestrians, &agentlib::FieldPedestrian::is_user);
+  const std::size_t users =
+      std::ranges::count_if(request.pedestrians, &agentlib::FieldPedestrian::is_user);
   if (users == 0) return false;
   request.max_cells = std::clamp(users * cells_per_user, least_cell_limit, greatest_cell_limit);
   add_targets(field, request);
 
   TravelField marched = march(request, *ground_, people.zones());
   const std::size_t work = marched.cells.size() + request.pedestrians.size();
-  field.due = std::max(field.due, now + static_cast<Tick>(work / (users * cells_per_user_and_tick)));
+  field.due =
+      std::max(field.due, now + static_cast<Tick>(work / (users * cells_per_user_and_tick)));
   field.is_out_of_reach = users == newcomers.size();
   for (const Newcomer& newcomer : newcomers) {
     if (!marched.sample(newcomer.position)) continue;
@@ -318,9 +352,14 @@ void SharedFields::on_city_change(const city::CityEdit& edit) {
     const auto field = table.find(entry.first);
     if (field == table.end()) return false;
     const Box bounds = field->second->bounds();
-    const auto is_on_field = [&](const city::Patch& patch) { return patch.shape.bounds().overlaps(bounds); };
-    const auto is_changed = [&](const TravelField::Target& target) { return std::ranges::count(edit.doors, target.entrance) > 0; };
-    if (std::ranges::none_of(edit.patches, is_on_field) && std::ranges::none_of(field->second->targets, is_changed))
+    const auto is_on_field = [&](const city::Patch& patch) {
+      return patch.shape.bounds().overlaps(bounds);
+    };
+    const auto is_changed = [&](const TravelField::Target& target) {
+      return std::ranges::count(edit.doors, target.entrance) > 0;
+    };
+    if (std::ranges::none_of(edit.patches, is_on_field) &&
+        std::ranges::none_of(field->second->targets, is_changed))
       return false;
     context_.walking.remove_field(entry.first);
     return true;
@@ -331,7 +370,8 @@ void SharedFields::validate() const {
   for (const auto& [id, field] : fields_) {
     const Destination& destination = field.destination;
     THRONG_ASSERT(id.value < next_id_ && context_.profiles.contains(destination.profile));
-    THRONG_ASSERT(is_in_range(field.queue.low / 2) && is_in_range(field.queue.high / 2) && !field.queue.empty());
+    THRONG_ASSERT(is_in_range(field.queue.low / 2) && is_in_range(field.queue.high / 2) &&
+                  !field.queue.empty());
     THRONG_ASSERT(!destination.waypoint || is_in_range(destination.waypoint->point));
   }
   for (const auto& [id, field] : context_.population.people().fields()) {

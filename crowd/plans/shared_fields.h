@@ -5,7 +5,7 @@
 namespace throng::agentlib {
 class FieldGround;
 struct FieldRequest;
-}
+}  // namespace throng::agentlib
 
 namespace throng::crowd {
 
@@ -69,7 +69,8 @@ class SharedFields {
   /// Returns nothing for a person who cannot use a field.
   std::optional<Walker> walker_of(PersonId id, Position position) const;
   /// If the walker shares the destination, returns the leg at which the route goes on from there.
-  std::optional<std::uint32_t> leg_after(const Destination& destination, const Walker& walker) const;
+  std::optional<std::uint32_t> leg_after(const Destination& destination,
+                                         const Walker& walker) const;
   /// The destination that the walker would share: their goal if it is near, or else a waypoint.
   std::optional<Destination> propose(const Walker& walker, bool is_waypoint) const;
 
@@ -82,7 +83,8 @@ class SharedFields {
   /// The bodies in a box. Their people are fetched from the other ranks.
   std::vector<agentlib::Body> fetch_bodies_in(const Box& box) const;
   /// Adds the pedestrians to the request, and returns the users who are not on the field yet.
-  std::vector<Newcomer> add_pedestrians(agentlib::FieldId id, agentlib::FieldRequest& request) const;
+  std::vector<Newcomer> add_pedestrians(agentlib::FieldId id,
+                                        agentlib::FieldRequest& request) const;
   void add_targets(const SharedField& field, agentlib::FieldRequest& request) const;
 
   CrowdContext& context_;

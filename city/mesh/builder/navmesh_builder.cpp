@@ -42,10 +42,13 @@ bool is_featureless(const Tile& tile, const Atlas& atlas) {
 
 GroundRaster rasterise(const Tile& tile, const Atlas& atlas) {
   const bool is_plain = is_featureless(tile, atlas);
-  const float cell_size = is_plain ? featureless_cell_size : atlas.city().is_authored ? authored_cell_size : map_cell_size;
+  const float cell_size = is_plain                   ? featureless_cell_size
+                          : atlas.city().is_authored ? authored_cell_size
+                                                     : map_cell_size;
   GroundRaster raster(tile.key.bounds().grown(border * cell_size), cell_size);
   // The margin is just enough to keep a cell's corners on the floor. More would close doors.
-  raster.paint(tile, atlas, {.wall_margin = 0.15F + cell_size / 2, .limits_open_ground = !is_plain});
+  raster.paint(tile, atlas,
+               {.wall_margin = 0.15F + cell_size / 2, .limits_open_ground = !is_plain});
   return raster;
 }
 
