@@ -13,7 +13,7 @@ void paint_block(BlockKey key, const city::Atlas& atlas, GroundBlock& block) {
       atlas.city().find_tile(city::TileKey::of({key.bounds().centre(), key.level}));
   if (!tile) return;
   city::GroundRaster raster(key.bounds(), BlockKey::cell_size);
-  raster.paint(atlas.city().tiles[tile], atlas, {});
+  raster.paint(atlas.city().tiles[tile], atlas, atlas.overlay(), {});
   const city::WallGrid& walls = atlas.walls(key.level);
   for (std::uint32_t cell = 0; cell < BlockKey::cell_count; ++cell) {
     if (raster.cells()[cell] == 0) continue;

@@ -70,7 +70,7 @@ void add_tiles(City& city, CityDraft& draft, const CompileProgress& progress) {
     bool has_failed = false;
     try {
       tile = {keys[index], floor_of(keys[index], draft.ground, piece_index), {}};
-      if (!tile.floor.empty()) tile.mesh = build_navmesh(tile, areas);
+      if (!tile.floor.empty()) tile.mesh = build_navmesh(tile, areas, areas.overlay());
     } catch (const Failure&) {
       tile = {};
       has_failed = true;

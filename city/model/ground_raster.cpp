@@ -100,12 +100,12 @@ void GroundRaster::paint_edits(Level level, const Overlay& overlay, float wall_m
       });
 }
 
-void GroundRaster::paint(const Tile& tile, const Atlas& atlas, Options options) {
+void GroundRaster::paint(const Tile& tile, const Atlas& atlas, const Overlay& overlay, Options options) {
   fill(tile.floor, [](GroundTags& tags) { tags = tag::sidewalk; });
   if (paint_areas(tile.key.level, atlas) && options.limits_open_ground)
     outline(tile.floor, open_ground_distance, [](GroundTags& tags) { tags &= ~tag::open; });
   outline(tile.floor, options.wall_margin, [](GroundTags& tags) { tags = 0; });
-  paint_edits(tile.key.level, atlas.overlay(), options.wall_margin);
+  paint_edits(tile.key.level, overlay, options.wall_margin);
 }
 
 }  // namespace throng::city

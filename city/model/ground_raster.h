@@ -25,8 +25,8 @@ class GroundRaster {
 
   GroundRaster(const Box& square, float cell_size);
 
-  /// Includes the edits in the atlas's overlay. The tile's floor must cover the square.
-  void paint(const Tile& tile, const Atlas& atlas, Options options);
+  /// Includes the overlay's edits. The tile's floor must cover the square.
+  void paint(const Tile& tile, const Atlas& atlas, const Overlay& overlay, Options options);
 
   float cell_size() const { return cell_size_; }
   int side() const { return side_; }

@@ -26,7 +26,8 @@ void GraphSearch::relax(WalkGraph::Member member, float cost, NodeId previous) {
 }
 
 bool GraphSearch::has_jams(PolygonRef polygon_ref) {
-  if (congestion_.jams().empty()) return false;
+  if (bypass_ == nullptr) return false;
+  if (has_bottleneck(polygon_ref)) return true;
   std::optional<bool>& is_jammed = jammed_[polygon_ref.tile.value];
   if (!is_jammed.has_value()) {
     const TileKey key = navmesh_.city().tiles[polygon_ref.tile].key;
@@ -35,25 +36,41 @@ bool GraphSearch::has_jams(PolygonRef polygon_ref) {
   return *is_jammed;
 }
 
+bool GraphSearch::has_bottleneck(PolygonRef polygon_ref) const {
+  const TileKey key = navmesh_.city().tiles[polygon_ref.tile].key;
+  return bypass_ != nullptr && key.level == bypass_->holdup.head.level &&
+         key.bounds().grown(Holdup::bottleneck_radius).contains(bypass_->holdup.head.point);
+}
+
+float GraphSearch::delay_along(const Segment& line, Level level) const {
+  if (bypass_ == nullptr) return 0;
+  return congestion_.delay_along(line, level) +
+         (bypass_->holdup.passes_bottleneck(line, level) ? 2 * bypass_->max_cost : 0);
+}
+
 std::optional<LocalPath> GraphSearch::with_delays(std::optional<LocalPath> path,
                                                   const NavPoint& from, Vec2 to) const {
-  if (!path) return path;
+  if (!path || bypass_ == nullptr) return path;
   const Level level = navmesh_.level_of(from.polygon_ref);
   Vec2 last = from.point;
   for (const Vec2 corner : path->corners) {
-    path->cost[0] += congestion_.delay_along({std::exchange(last, corner), corner}, level);
+    path->cost[0] += delay_along({std::exchange(last, corner), corner}, level);
   }
-  path->cost[0] += congestion_.delay_along({last, to}, level);
+  path->cost[0] += delay_along({last, to}, level);
   return path;
 }
 
-/// Dijkstra's search over one tile's polygons, counting the time lost in jams. Detour's own search
-/// has only one cost per polygon, and a polygon can be a whole hall.
-void GraphSearch::flood_through_jams() {
+/// Dijkstra's search over one tile's polygons, for what Detour's own search cannot do. That has only
+/// one cost per polygon, so it misses a jam in a hall. And it takes forbidden ground to be merely
+/// expensive, so it may step out of it and back in.
+void GraphSearch::flood_polygons() {
   const std::vector<NavPolygon> polygons = navmesh_.polygons_of(start_.polygon_ref.tile);
   const Level level = navmesh_.level_of(start_.polygon_ref);
-  jam_visits_.resize(polygons.size());
-  jam_visits_[start_.polygon_ref.polygon] = {0, start_.point};
+  polygon_visits_.resize(polygons.size());
+  polygon_visits_[start_.polygon_ref.polygon] = {0, start_.point};
+  const auto is_forbidden = [&](std::uint16_t polygon) {
+    return weights_->reachability().is_forbidden(polygons[polygon].tags);
+  };
 
   using Entry = std::pair<float, std::uint16_t>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
@@ -61,33 +78,33 @@ void GraphSearch::flood_through_jams() {
   while (!open.empty()) {
     const auto [cost, index] = open.top();
     open.pop();
-    if (cost > jam_visits_[index].cost) continue;
-    const Vec2 from = jam_visits_[index].entry;
+    if (cost > polygon_visits_[index].cost) continue;
+    const Vec2 from = polygon_visits_[index].entry;
     for (const NavPolygon::Edge& edge : polygons[index].edges) {
-      if (!edge.neighbour) continue;
+      if (!edge.neighbour || (is_forbidden(*edge.neighbour) && !is_forbidden(index))) continue;
       const Segment across{from, edge.line.nearest_to(from)};
       const float total = cost + across.length() * weights_->costs().of(polygons[index].tags) +
-                          congestion_.delay_along(across, level);
-      if (total >= jam_visits_[*edge.neighbour].cost) continue;
-      jam_visits_[*edge.neighbour] = {total, across.to, index};
+                          delay_along(across, level);
+      if (total >= polygon_visits_[*edge.neighbour].cost) continue;
+      polygon_visits_[*edge.neighbour] = {total, across.to, index};
       open.emplace(total, *edge.neighbour);
     }
   }
 }
 
 std::optional<LocalPath> GraphSearch::path_from_start(const NavPoint& to) {
-  auto undelayed = start_query_.path_from_flood(to, weights_->costs());
-  if (jam_visits_.empty() || !undelayed) return undelayed;
-  undelayed = with_delays(std::move(undelayed), start_, to.point);
-  if (jam_visits_[to.polygon_ref.polygon].cost == infinity) return undelayed;
+  auto direct = with_delays(start_query_.path_from_flood(to, weights_->costs()), start_, to.point);
+  if (!direct || (direct->cost[0] < infinity && !has_jams(start_.polygon_ref))) return direct;
+  if (polygon_visits_.empty()) flood_polygons();
+  if (polygon_visits_[to.polygon_ref.polygon].cost == infinity) return direct;
   std::vector<std::uint16_t> corridor{to.polygon_ref.polygon};
-  while (const auto previous = jam_visits_[corridor.back()].previous) {
+  while (const auto previous = polygon_visits_[corridor.back()].previous) {
     corridor.push_back(*previous);
   }
   std::ranges::reverse(corridor);
   auto other = with_delays(start_query_.path_through(corridor, to.point, weights_->costs()), start_,
                            to.point);
-  return other && undelayed && other->cost[0] < undelayed->cost[0] ? other : undelayed;
+  return other && other->cost[0] < direct->cost[0] ? other : direct;
 }
 
 std::span<const float> GraphSearch::costs_from(NodeId id, std::size_t side) {
@@ -97,7 +114,9 @@ std::span<const float> GraphSearch::costs_from(NodeId id, std::size_t side) {
   const std::span<const float> undelayed = links.costs_from(node.slots[side]);
   if (!has_jams(node.sides[side])) return undelayed;
 
-  std::vector<float>& costs = delayed_costs_[{weights_, id, side}];
+  bottleneck_costs_.clear();
+  std::vector<float>& costs =
+      has_bottleneck(node.sides[side]) ? bottleneck_costs_ : delayed_costs_[{weights_, id, side}];
   for (std::size_t slot = costs.size(); slot < undelayed.size(); ++slot) {
     LocalPath path{{undelayed[slot]}};
     if (undelayed[slot] < infinity)
@@ -136,9 +155,10 @@ void GraphSearch::begin(const NavPoint& start, std::span<const Target> targets) 
   last_legs_.clear();
   targets_.clear();
   target_bounds_ = {};
+  const Reachability& reachability = weights_->reachability();
+  const Reachability::Part part = reachability.part_of(start.polygon_ref);
   for (const Target& target : targets) {
-    if (graph_.network_of(target.nav_point.polygon_ref) != graph_.network_of(start.polygon_ref))
-      continue;
+    if (!reachability.leads_to(part, reachability.part_of(target.nav_point.polygon_ref))) continue;
     targets_.emplace_back(graph_.component_of(target.nav_point.polygon_ref), &target);
     target_bounds_.add(target.nav_point.point);
   }
@@ -151,8 +171,7 @@ void GraphSearch::begin(const NavPoint& start, std::span<const Target> targets) 
   heuristic_weight_ = targets.front().place == targets.back().place ? detour_factor : 1;
   start_ = start;
   start_query_.flood(start, weights_->costs());
-  jam_visits_.clear();
-  if (has_jams(start.polygon_ref)) flood_through_jams();
+  polygon_visits_.clear();
   const std::span<const WalkGraph::Member> members =
       graph_.members_of(graph_.component_of(start.polygon_ref));
   first_legs_.resize(members.size());
@@ -188,13 +207,15 @@ void GraphSearch::expand(NodeId id, float estimate) {
 }
 
 std::optional<GraphPath> GraphSearch::find(const WeightedGraph& weights, const NavPoint& start,
-                                           std::span<const Target> targets) {
+                                           std::span<const Target> targets, const Bypass* bypass) {
   weights_ = &weights;
+  bypass_ = bypass;
   begin(start, targets);
   while (!heap_.empty()) {
     std::pop_heap(heap_.begin(), heap_.end());
     const Candidate best = heap_.back();
     heap_.pop_back();
+    if (bypass != nullptr && best.estimate > heuristic_weight_ * bypass->max_cost) break;
     if (best.item < visits_.size()) {
       expand({best.item}, best.estimate);
       continue;
@@ -206,10 +227,11 @@ std::optional<GraphPath> GraphSearch::find(const WeightedGraph& weights, const N
     LastLeg& last_leg = last_legs_[best.item - visits_.size() - first_legs_.size()];
     if (last_leg.path) return reconstruct_path(last_leg, *last_leg.path);
     const NavPoint& end = last_leg.to->nav_point;
-    last_leg.path = last_leg.node || jam_visits_.empty()
-                        ? with_delays(query_.path(last_leg.from, end, weights.costs()),
-                                      last_leg.from, end.point)
-                        : path_from_start(end);
+    last_leg.path =
+        with_delays(query_.path(last_leg.from, end, weights.costs()), last_leg.from, end.point);
+    if (!last_leg.node && last_leg.path &&
+        (last_leg.path->cost[0] == infinity || has_jams(start.polygon_ref)))
+      last_leg.path = path_from_start(end);
     if (last_leg.path && last_leg.path->cost[0] < infinity)
       push(last_leg.cost_so_far + last_leg.path->cost[0], best.item);
   }
@@ -240,7 +262,7 @@ GraphPath GraphSearch::reconstruct_path(const LastLeg& last_leg, const LocalPath
     }
   }
   add(start_.point);
-  return {{backwards.rbegin(), backwards.rend()}, *last_leg.to};
+  return {{backwards.rbegin(), backwards.rend()}, *last_leg.to, last_leg.cost_so_far + last_piece.cost[0]};
 }
 
 }  // namespace throng::city

@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "city/model/routes/congestion.h"
+#include "city/routing/jam_avoidance.h"
 #include "city/routing/weighted_graph.h"
 
 namespace throng::city {
@@ -21,6 +21,7 @@ struct GraphPath {
   /// The points from start to target. Each has the level of the leg that leads to it.
   std::vector<Position> points;
   Target target;
+  float cost = 0;
 };
 
 /// A reusable A* search on the pedestrian graph. Each thread needs its own instance.
@@ -37,7 +38,7 @@ class GraphSearch {
   NavmeshQuery& navmesh_query() { return query_; }
   /// Finds the cheapest path to any target. For a single place it may cost up to 20 % more.
   std::optional<GraphPath> find(const WeightedGraph& weights, const NavPoint& start,
-                                std::span<const Target> targets);
+                                std::span<const Target> targets, const Bypass* bypass = nullptr);
 
  private:
   /// The best known way of reaching a node.
@@ -62,8 +63,8 @@ class GraphSearch {
     std::optional<LocalPath> path;
   };
 
-  /// The cheapest way, counting jams, from the start to a polygon of its tile.
-  struct JamVisit {
+  /// The cheapest way from the start to a polygon of its tile.
+  struct PolygonVisit {
     float cost = infinity;
     Vec2 entry;
     std::optional<std::uint16_t> previous;
@@ -86,11 +87,14 @@ class GraphSearch {
   }
   void push(float estimate, std::size_t item);
   void relax(WalkGraph::Member member, float cost, NodeId previous);
+  /// These three find no jams unless the search is for a bypass.
   bool has_jams(PolygonRef polygon_ref);
+  bool has_bottleneck(PolygonRef polygon_ref) const;
+  float delay_along(const Segment& line, Level level) const;
   /// Returns the path with the time lost in jams added to its cost.
   std::optional<LocalPath> with_delays(std::optional<LocalPath> path, const NavPoint& from,
                                        Vec2 to) const;
-  void flood_through_jams();
+  void flood_polygons();
   std::optional<LocalPath> path_from_start(const NavPoint& to);
   std::span<const float> costs_from(NodeId id, std::size_t side);
   void try_first_leg(std::size_t slot);
@@ -104,18 +108,21 @@ class GraphSearch {
   /// Caches the link costs, with delays, from one side of a node in a jammed tile.
   std::map<std::tuple<const WeightedGraph*, NodeId, std::size_t>, std::vector<float>>
       delayed_costs_;
+  /// The costs from the last node in a tile with the bottleneck, which differs between searches.
+  std::vector<float> bottleneck_costs_;
   /// Caches whether each tile has jams.
   std::vector<std::optional<bool>> jammed_;
   NavmeshQuery query_{navmesh_};
   NavmeshQuery start_query_{navmesh_};
 
   const WeightedGraph* weights_ = nullptr;
+  const Bypass* bypass_ = nullptr;
   /// Each target is paired with its component, and the list is sorted by component.
   std::vector<std::pair<std::uint32_t, const Target*>> targets_;
   Box target_bounds_;
   NavPoint start_;
-  /// Indexed by polygon, and empty unless the start's tile has jams.
-  std::vector<JamVisit> jam_visits_;
+  /// Indexed by polygon, and empty until `flood_polygons` is needed.
+  std::vector<PolygonVisit> polygon_visits_;
   /// The heuristic is the straight-line distance to the targets, multiplied by this factor.
   float heuristic_weight_ = 1;
   std::uint32_t search_ = 0;

@@ -6,7 +6,6 @@
 namespace throng::city {
 namespace {
 
-constexpr float target_snap_radius = 0.35F;
 /// A route ends at most this far from an access point on which an object stands.
 constexpr float max_target_shift = 4;
 

@@ -9,6 +9,13 @@
 
 namespace throng::city {
 
+/// A route can end at an access point that is within this many metres of the navmesh.
+inline constexpr float target_snap_radius = 0.35F;
+/// A route to a point may end this many metres from it.
+inline constexpr float point_tolerance = 2.5F;
+/// A start within this many metres of the navmesh counts as on it.
+inline constexpr float start_tolerance = 0.5F;
+
 /// Returns the nearest point of the navmesh within `radius` that no wall hides from the position.
 std::optional<NavPoint> nav_point_in_sight(Position at, float radius, const Atlas& atlas,
                                            NavmeshQuery& query);

@@ -8,14 +8,15 @@
 #include "base/text.h"
 #include "base/threads.h"
 #include "city/mesh/builder/navmesh_builder.h"
+#include "city/routing/escape.h"
 #include "city/routing/graph_search.h"
 #include "city/routing/place_targets.h"
+#include "city/routing/unblocked_city.h"
 #include "city/routing/waypoint_builder.h"
 
 namespace throng::city {
 
-/// The navmesh, and all that is derived from it. The searches throw InputError if there is no
-/// route.
+/// The navmesh, and all that is derived from it.
 class Router::SearchState {
  public:
   SearchState(const Atlas& atlas, const Profiles& profiles, const Congestion& congestion)
@@ -43,6 +44,7 @@ class Router::SearchState {
     if (!is_stale_) return;
     searches_.clear();
     waypoint_caches_.clear();
+    escape_targets_.clear();
     const std::vector<TileId> tiles(stale_tiles_.begin(), stale_tiles_.end());
     update_navmesh(tiles);
     const std::vector<TileId> changed = graph_.update(navmesh_, atlas_.shafts(), tiles);
@@ -57,6 +59,17 @@ class Router::SearchState {
     }
     stale_tiles_.clear();
     is_stale_ = false;
+    std::vector<Shaft> shafts = atlas_.shafts();
+    shafts.insert(shafts.end(), former_shafts_.begin(), former_shafts_.end());
+    const std::pair places{atlas_.city().places.size(), atlas_.place_renumberings()};
+    if (shafts != unblocked_shafts_ || places != unblocked_places_) unblocked_.reset();
+    unblocked_shafts_ = std::move(shafts);
+    unblocked_places_ = places;
+  }
+
+  void set_former_shafts(std::vector<Shaft> shafts) {
+    is_stale_ = is_stale_ || shafts != former_shafts_;
+    former_shafts_ = std::move(shafts);
   }
 
   void clear_delay_caches() {
@@ -65,46 +78,31 @@ class Router::SearchState {
     }
   }
 
-  Route to_places(const RouteQuery& query, std::span<const PlaceId> places,
-                  std::string_view label) {
+  /// `places` is empty for a route to the query's point.
+  RouteAnswer answer(const RouteQuery& query, std::span<const PlaceId> places,
+                     std::string_view label) {
+    const WeightedGraph& weights = weights_for(query);
     std::vector<PlaceId> goals(places.begin(), places.end());
     for (PlaceId& goal : goals) {
       const PlacedBuilding* building = atlas_.building_with_place(goal);
       if (building != nullptr && building->first_place == goal)
         goal = building->room_for(query.visitor_kinds);
     }
-    const WeightedGraph& weights = weights_for(query);
-    if (auto straight = straight_route(query.from, goals, weights)) return std::move(*straight);
-    std::vector<Target> targets;
-    for (const PlaceId goal : goals) {
-      targets_.append_open(goal, targets);
-    }
-    auto route = search(query.from, nav_point_at(query.from), targets, weights);
-    if (route) return std::move(*route);
-    const bool is_closed =
-        std::ranges::all_of(goals, [&](PlaceId id) { return atlas_.is_closed(id); });
-    throw InputError("there is no way {} to \"{}\"{}", describe_mode(query), label,
-                     is_closed ? ", which is closed" : "");
+    if (query.danger && query.accepts_nearest) return escape(query, weights);
+    const auto route = goals.empty() ? to_point(query, weights) : to_places(query, goals, weights);
+    if (route) return {*route, route->empty() ? "no other way is clearly quicker" : ""};
+    if (query.danger) return {escape(query, weights).route, explain(query, goals, label), true};
+    return {{}, explain(query, goals, label), has_changes() && unblocked().has_route(query, goals, weights.costs())};
   }
 
-  Route to_point(const RouteQuery& query, Position to) {
-    constexpr float close_enough = 2.5F;
-    const NavPoint start = nav_point_at(query.from);
-    for (const float radius : {close_enough, 16.0F, 128.0F, 1024.0F, 4096.0F}) {
-      if (radius > close_enough && !query.accepts_nearest) break;
-      for (const NavPoint& nav_point :
-           searches_.local().navmesh_query().nav_points_near(to, radius)) {
-        if (graph_.network_of(nav_point.polygon_ref) != graph_.network_of(start.polygon_ref))
-          continue;
-        const WeightedGraph& weights = weights_for(query);
-        const Target target{nav_point, nav_point.point, {}, {}};
-        auto route = straight_route(query.from, {nav_point.point, to.level}, weights);
-        if (!route) route = search(query.from, start, {&target, 1}, weights);
-        if (route) return std::move(*route);
-        throw InputError("there is no way {} to that point", describe_mode(query));
-      }
+  std::optional<Reachability::Part> part_at_start(const RouteQuery& query,
+                                                  std::optional<PolygonRef>& polygon) {
+    if (!polygon) {
+      const auto start = nav_point_in_sight(query.from, start_tolerance, atlas_, navmesh_query());
+      if (!start) return std::nullopt;
+      polygon = start->polygon_ref;
     }
-    throw InputError("there is no way on foot to that point");
+    return weights_for(query).reachability().part_of(*polygon);
   }
 
  private:
@@ -125,19 +123,27 @@ class Router::SearchState {
       }
     }
     parallel_for(edited.size(), [&](std::size_t index) {
-      navmesh_.replace(edited[index], build_navmesh(atlas_.city().tiles[edited[index]], atlas_));
+      navmesh_.replace(edited[index], build_navmesh(atlas_.city().tiles[edited[index]], atlas_, atlas_.overlay()));
     });
     tiles_built_ += edited.size();
   }
 
   WaypointBuilder builder_for(const WeightedGraph& weights) const {
-    return {atlas_, weights, congestion_, waypoint_caches_.local()[&weights]};
+    return {atlas_, weights, waypoint_caches_.local()[&weights]};
   }
 
-  static std::string describe_mode(const RouteQuery& query) {
-    const std::string way = query.is_step_free ? "without steps" : "on foot";
-    return query.profile.empty() ? way
-                                 : fmt::format("{}, under the profile \"{}\",", way, query.profile);
+  NavmeshQuery& navmesh_query() { return searches_.local().navmesh_query(); }
+
+  std::string explain(const RouteQuery& query, std::span<const PlaceId> goals,
+                      std::string_view label) {
+    if (!nav_point_at(query.from)) return "the start is not on walkable ground";
+    std::string mode = query.is_step_free ? "without steps" : "on foot";
+    if (!query.profile.empty()) mode += fmt::format(", under the profile \"{}\",", query.profile);
+    if (goals.empty()) return fmt::format("there is no way {} to that point", mode);
+    const bool is_closed =
+        std::ranges::all_of(goals, [&](PlaceId id) { return atlas_.is_closed(id); });
+    return fmt::format("there is no way {} to \"{}\"{}", mode, label,
+                       is_closed ? ", which is closed" : "");
   }
 
   GroundCosts costs_of(const Profile& profile) const {
@@ -175,7 +181,7 @@ class Router::SearchState {
 
   /// A fast path for halls and squares: if the straight line to the nearest goal is clear, no route
   /// can be cheaper.
-  std::optional<Route> straight_route(Position from, std::span<const PlaceId> goals,
+  std::optional<Way> straight_way(Position from, std::span<const PlaceId> goals,
                                       const WeightedGraph& weights) const {
     constexpr std::size_t max_goals_tried = 16;
     if (goals.size() > max_goals_tried || weights.costs().has_cheaper_ground() ||
@@ -196,44 +202,127 @@ class Router::SearchState {
     }
     const WaypointBuilder builder = builder_for(weights);
     const auto end = builder.straight_entry_point(atlas_.city().places[nearest], from);
-    if (!end || congestion_.delay_along({from.point, *end}, from.level) > 0) return std::nullopt;
-    return builder.make_route({from, {*end, from.level}}, nearest, {});
+    if (!end) return std::nullopt;
+    return Way{builder.make_route({from, {*end, from.level}}, nearest, {})};
   }
 
-  std::optional<Route> straight_route(Position from, Position to,
+  std::optional<Way> straight_way(Position from, Position to,
                                       const WeightedGraph& weights) const {
     const WaypointBuilder builder = builder_for(weights);
     const Segment line{from.point, to.point};
     if (to.level != from.level || line.length() == 0 || weights.costs().has_cheaper_ground() ||
-        !atlas_.city().is_walkable(from) || !builder.is_straight(line, from.level) ||
-        congestion_.delay_along(line, from.level) > 0)
+        !atlas_.city().is_walkable(from) || !builder.is_straight(line, from.level))
       return std::nullopt;
-    return builder.make_route({from, to}, {}, {});
+    return Way{builder.make_route({from, to}, {}, {})};
   }
 
   /// The search widens because people can stand off the navmesh: close to a wall, in a corner that
   /// the mesh omits, or where an obstacle has just been placed.
-  NavPoint nav_point_at(Position at) {
-    for (const float radius : {0.5F, 8.0F, 64.0F}) {
+  std::optional<NavPoint> nav_point_at(Position at) {
+    for (const float radius : {start_tolerance, 8.0F, 64.0F}) {
       if (radius > 1 && !atlas_.city().is_walkable(at)) break;
-      if (const auto nav_point =
-              nav_point_in_sight(at, radius, atlas_, searches_.local().navmesh_query()))
-        return *nav_point;
+      if (const auto nav_point = nav_point_in_sight(at, radius, atlas_, navmesh_query()))
+        return nav_point;
     }
-    throw InputError("the start is not on walkable ground");
+    return std::nullopt;
   }
 
-  std::optional<Route> search(Position from, const NavPoint& start, std::span<const Target> targets,
-                              const WeightedGraph& weights) {
-    auto path = searches_.local().find(weights, start, targets);
+  std::optional<Way> search(Position from, std::span<const Target> targets,
+                            const WeightedGraph& weights, const Bypass* bypass = nullptr) {
+    const std::optional<NavPoint> start = nav_point_at(from);
+    auto path = start ? searches_.local().find(weights, *start, targets, bypass) : std::nullopt;
     if (!path) return std::nullopt;
+    const float delay = bypass != nullptr ? Holdup(path->points, congestion_).delay : 0;
+    const float cost_per_metre = (path->cost - delay) / std::max(length_of(path->points), 1.0F);
     path->points.insert(path->points.begin(), from);
-    return builder_for(weights).make_route(std::move(path->points), path->target.place,
-                                           path->target.entrance);
+    return Way{builder_for(weights).make_route(std::move(path->points), path->target.place,
+                                               path->target.entrance),
+               std::max(cost_per_metre, 1.0F)};
   }
+
+  std::optional<Route> to_places(const RouteQuery& query, std::span<const PlaceId> goals,
+                                 const WeightedGraph& weights) {
+    const auto list_targets = [&] {
+      std::vector<Target> targets;
+      std::ranges::for_each(goals, [&](PlaceId goal) { targets_.append_open(goal, targets); });
+      return targets;
+    };
+    std::optional<Way> way = straight_way(query.from, goals, weights);
+    if (!way) way = search(query.from, list_targets(), weights);
+    if (!way) return std::nullopt;
+    return avoid_jams(query, std::move(*way), congestion_, [&](const Bypass& bypass) {
+return search(query.from, list_targets(), weights, &bypass); });
+  }
+
+  std::optional<Route> to_point(const RouteQuery& query, const WeightedGraph& weights) {
+    const std::optional<NavPoint> start = nav_point_at(query.from);
+    if (!start || !query.point) return std::nullopt;
+    // A point on closed ground has no route, unless any ground near it will do.
+    const auto will_do = [&](PolygonRef end) {
+      return query.accepts_nearest ? weights.reachability().leads_to(start->polygon_ref, end)
+                                   : graph_.network_of(end) == graph_.network_of(start->polygon_ref);
+    };
+    for (const float radius : {point_tolerance, 16.0F, 128.0F, 1024.0F, 4096.0F}) {
+      // A flight has better ways to go on than ground that is far from its point.
+      if (radius > (query.danger ? 16 : infinity)) break;
+      if (radius > point_tolerance && !query.accepts_nearest) break;
+      for (const NavPoint& end : navmesh_query().nav_points_near(*query.point, radius)) {
+        if (!will_do(end.polygon_ref)) continue;
+        const std::array targets{Target{end, end.point, {}, {}}};
+        std::optional<Way> way = straight_way(query.from, {end.point, query.point->level}, weights);
+        if (!way) way = search(query.from, targets, weights);
+        if (!way) return std::nullopt;
+        return avoid_jams(query, std::move(*way), congestion_, [&](const Bypass& bypass) {
+return search(query.from, targets, weights, &bypass); });
+      }
+    }
+    return std::nullopt;
+  }
+
+  RouteAnswer escape(const RouteQuery& query, const WeightedGraph& weights) {
+    constexpr float min_worthwhile_distance = 2;
+    const Danger danger = query.danger.value_or(Danger());
+    const std::optional<NavPoint> start = nav_point_at(query.from);
+    if (!start) return {{}, explain(query, {}, ""), has_changes() && unblocked().has_route(query, {}, weights.costs())};
+    const auto stay = [&] { return builder_for(weights).make_route({query.from, query.from}, {}, {}); };
+    if (distance(query.from.point, danger.centre) >= danger.safe_distance) return {stay()};
+    if (const auto preferred = query.accepts_nearest ? to_point(query, weights) : std::nullopt;
+        preferred && !preferred->empty() && is_direct_escape(*preferred, danger))
+      return {*preferred};
+
+    EscapeTargetCache& cache = escape_targets_.local();
+    const EscapeTargets& targets =
+        cache.find(navmesh_, weights.reachability(), start->polygon_ref, danger);
+    const auto route =
+        best_escape(query.from.point, danger, targets, [&](std::span<const Target> some) {
+          const std::optional<Way> way = search(query.from, some, weights);
+          return way ? std::optional(way->route) : std::nullopt;
+        });
+    RouteAnswer found{route ? *route : stay()};
+    const float reach = targets.reach;
+    if (reach >= danger.safe_distance || !has_changes()) return found;
+    if (const auto polygon = unblocked().polygon_at(query.from)) {
+      const Reachability& reachability = unblocked().reachability(weights.costs());
+      found.is_blocked = cache.find(unblocked().navmesh(), reachability, *polygon, danger).reach >=
+                         std::min(reach + min_worthwhile_distance, danger.safe_distance);
+    }
+    if (found.is_blocked) found.failure = "every way out is blocked";
+    return found;
+  }
+
+  /// It is built when a route first fails in a changed city, since most runs never need it.
+  const UnblockedCity& unblocked() {
+    const std::scoped_lock lock(unblocked_mutex_);
+    if (!unblocked_) unblocked_.emplace(atlas_, compiled_navmesh_, unblocked_shafts_);
+    return *unblocked_;
+  }
+
+  bool has_changes() const { return !atlas_.overlay().edits().empty() || !former_shafts_.empty(); }
 
   const Atlas& atlas_;
   Navmesh navmesh_;
+  /// This copy shares the meshes of all tiles that have not changed.
+  Navmesh compiled_navmesh_ = navmesh_;
   const Congestion& congestion_;
   WalkGraph graph_;
   PlaceTargets targets_;
@@ -242,6 +331,13 @@ class Router::SearchState {
   tbb::enumerable_thread_specific<GraphSearch> searches_;
   mutable tbb::enumerable_thread_specific<std::map<const WeightedGraph*, WaypointCache>>
       waypoint_caches_;
+  tbb::enumerable_thread_specific<EscapeTargetCache> escape_targets_;
+  std::vector<Shaft> former_shafts_;
+  std::mutex unblocked_mutex_;
+  std::optional<UnblockedCity> unblocked_;
+  /// The unblocked city is kept for as long as these stay the same.
+  std::vector<Shaft> unblocked_shafts_ = atlas_.shafts();
+  std::pair<std::size_t, std::uint32_t> unblocked_places_;
   std::set<TileId> stale_tiles_;
   bool is_stale_ = false;
   std::size_t tiles_built_ = 0;
@@ -273,6 +369,10 @@ std::size_t Router::tiles_built() const {
   return state_->tiles_built();
 }
 
+void Router::set_former_shafts(std::vector<Shaft> shafts) {
+  state_->set_former_shafts(std::move(shafts));
+}
+
 void Router::set_congestion(Congestion congestion) {
   congestion_ = std::move(congestion);
   state_->clear_delay_caches();
@@ -285,21 +385,33 @@ RouteAnswer Router::route(const RouteQuery& query) const {
 
 RouteAnswer Router::find_route(const RouteQuery& query) const try {
   if (!is_in_range(query.from.point)) throw InputError("the start is outside the city");
+  if (query.danger && !(is_in_range(query.danger->centre) && query.danger->safe_distance >= 0))
+    throw InputError("a danger needs a centre in the city, and a safe distance of 0 or more");
+  if (!std::ranges::all_of(query.present_route, is_in_range, &Position::point))
+    throw InputError("the present route is outside the city");
   if (query.point) {
     if (!is_in_range(query.point->point)) throw InputError("the end is outside the city");
-    return {state_->to_point(query, *query.point), ""};
+    return state_->answer(query, {}, "");
   }
   if (query.place) {
     if (!atlas_.city().places.contains(query.place))
       throw InputError("there is no place number {}", query.place.value);
     const std::string& label = atlas_.city().places[query.place].label();
-    return {state_->to_places(query, {&query.place, 1}, label), ""};
+    return state_->answer(query, {&query.place, 1}, label);
   }
   const std::span<const PlaceId> goals = atlas_.place_names().find(query.goal);
   if (goals.empty()) throw InputError("{}", atlas_.place_names().explain_not_found(query.goal));
-  return {state_->to_places(query, goals, unquoted(query.goal)), ""};
+  return state_->answer(query, goals, unquoted(query.goal));
 } catch (const InputError& error) {
   return {{}, error.what()};
+}
+
+std::optional<Reachability::Part> Router::part_at_start(
+    const RouteQuery& query, std::optional<PolygonRef>& polygon) const try {
+  state_->update();
+  return is_in_range(query.from.point) ? state_->part_at_start(query, polygon) : std::nullopt;
+} catch (const InputError&) {
+  return std::nullopt;  // The profile is unknown, which the route's answer will say.
 }
 
 std::vector<RouteAnswer> Router::route_all(std::span<const RouteQuery> queries) const {

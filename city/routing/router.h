@@ -8,6 +8,7 @@
 #include "city/model/routes/congestion.h"
 #include "city/model/routes/profile.h"
 #include "city/model/routes/route.h"
+#include "city/routing/reachability.h"
 
 namespace throng::city {
 
@@ -27,14 +28,22 @@ class Router {
   /// The number of times that a tile's navmesh has been built.
   std::size_t tiles_built() const;
 
-  /// Later routes include the time lost in these jams.
+  /// The lifts that the city has had. A way that needs one counts as blocked, not as impossible.
+  void set_former_shafts(std::vector<Shaft> shafts);
+
+  /// A later route goes round one of these jams if a really different way is clearly quicker.
   void set_congestion(Congestion congestion);
   const Congestion& congestion() const { return congestion_; }
 
-  /// These two first catch up with the overlay, so only one thread may call them at a time.
+  /// These three first catch up with the overlay, so only one thread may call them at a time.
   RouteAnswer route(const RouteQuery& query) const;
   /// Answers many queries in parallel.
   std::vector<RouteAnswer> route_all(std::span<const RouteQuery> queries) const;
+  /// Queries that differ only in their starts have a route, or have none, if those are in the same
+  /// part. Returns nothing for a start off the navmesh. `polygon` caches where the start is, and
+  /// must be reset when its tile changes.
+  std::optional<Reachability::Part> part_at_start(const RouteQuery& query,
+                                                  std::optional<PolygonRef>& polygon) const;
 
  private:
   class SearchState;

@@ -36,15 +36,6 @@ bool WaypointBuilder::is_straight(const Segment& line, Level level) const {
   });
 }
 
-bool WaypointBuilder::cuts_through_jam(const Segment& shortcut, Position turn) const {
-  const float delay = congestion_.delay_along(shortcut, turn.level);
-  const auto cost_of = [&](const Segment& leg) {
-    return leg.length() + congestion_.delay_along(leg, turn.level);
-  };
-  return delay > 0 && shortcut.length() + delay > cost_of({shortcut.from, turn.point}) +
-                                                      cost_of({turn.point, shortcut.to}) + 1;
-}
-
 std::optional<Vec2> WaypointBuilder::straight_entry_point(const Place& place, Position from) const {
   if (from.level != place.position.level) return std::nullopt;
   if (place.contains(from)) return from.point;
@@ -85,7 +76,7 @@ std::vector<WaypointBuilder::Turn> WaypointBuilder::without_needless_turns(
     if (!is_joint && distance(path[i].point, shortcut.from) < corner_gap / 2) {
       is_checked = false;
     } else if (!is_joint && shortcut.length() <= max_leg_length &&
-               is_straight(shortcut, path[i].level) && !cuts_through_jam(shortcut, path[i])) {
+               is_straight(shortcut, path[i].level)) {
       is_checked = true;
     } else {
       kept.push_back({path[i], std::exchange(is_checked, false)});

@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "city/model/atlas.h"
-#include "city/model/routes/congestion.h"
 #include "city/model/routes/route.h"
 #include "city/routing/weighted_graph.h"
 
@@ -53,9 +52,8 @@ struct WaypointCache {
 /// Turns the corners of a navmesh path into a route that fits the exact walls.
 class WaypointBuilder {
  public:
-  WaypointBuilder(const Atlas& atlas, const WeightedGraph& weights, const Congestion& congestion,
-                  WaypointCache& cache)
-      : atlas_(atlas), weights_(weights), congestion_(congestion), cache_(cache) {}
+  WaypointBuilder(const Atlas& atlas, const WeightedGraph& weights, WaypointCache& cache)
+      : atlas_(atlas), weights_(weights), cache_(cache) {}
 
   /// Whether the line keeps clear of walls and crosses no cost border.
   bool is_straight(const Segment& line, Level level) const;
@@ -74,7 +72,6 @@ class WaypointBuilder {
     bool is_checked = false;
   };
 
-  bool cuts_through_jam(const Segment& shortcut, Position turn) const;
   Vec2 offset_turn(Vec2 before, Position turn, Vec2 after) const;
   std::vector<Turn> without_needless_turns(const std::vector<Position>& path) const;
   void add_leg(Route& route, Position to, int detours_left) const;
@@ -82,7 +79,6 @@ class WaypointBuilder {
 
   const Atlas& atlas_;
   const WeightedGraph& weights_;
-  const Congestion& congestion_;
   WaypointCache& cache_;
 };
 

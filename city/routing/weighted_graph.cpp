@@ -8,10 +8,15 @@ WeightedGraph::WeightedGraph(const Navmesh& navmesh, const WalkGraph& graph, Gro
     : navmesh_(navmesh), graph_(graph), costs_(std::move(costs)) {
   const std::vector<TileId> all = navmesh.all_tiles();
   first_components_.resize(all.size());
-  update(all, all);
+  update_links(all, all);
 }
 
 void WeightedGraph::update(std::span<const TileId> rebuilt, std::span<const TileId> changed) {
+  reachability_.update(rebuilt);
+  update_links(rebuilt, changed);
+}
+
+void WeightedGraph::update_links(std::span<const TileId> rebuilt, std::span<const TileId> changed) {
   std::map<Level, std::vector<TileId>> by_level;
   for (const TileId tile : rebuilt) {
     by_level[navmesh_.city().tiles[tile].key.level].push_back(tile);

@@ -6,6 +6,7 @@
 
 #include "city/mesh/walk_graph.h"
 #include "city/model/walls/wall_grid.h"
+#include "city/routing/reachability.h"
 
 namespace throng::city {
 
@@ -44,6 +45,7 @@ class WeightedGraph {
   void update(std::span<const TileId> rebuilt, std::span<const TileId> changed);
 
   const GroundCosts& costs() const { return costs_; }
+  const Reachability& reachability() const { return reachability_; }
   const Links& links_of(std::uint32_t component, NavmeshQuery& query) const;
   /// Whether passing through a node towards that side enters forbidden ground.
   bool enters_forbidden(const WalkGraph::Node& node, std::size_t side) const {
@@ -66,6 +68,7 @@ class WeightedGraph {
     Box bounds;
   };
 
+  void update_links(std::span<const TileId> rebuilt, std::span<const TileId> changed);
   std::vector<Segment> cost_borders_in(TileId tile) const;
   void update_cost_borders(Level level, std::span<const TileId> rebuilt);
   void renumber_links(std::span<const TileId> changed);
@@ -73,6 +76,7 @@ class WeightedGraph {
   const Navmesh& navmesh_;
   const WalkGraph& graph_;
   GroundCosts costs_;
+  Reachability reachability_{navmesh_, graph_, costs_};
   LevelWallGrids cost_borders_;
   /// Only the tiles that have cost borders are listed.
   std::map<Level, std::map<TileId, TileBorders>> tile_borders_;

@@ -17,6 +17,8 @@
 namespace throng::city {
 namespace {
 
+constexpr Section way_watches_section{"way watches"};
+
 template <class... Requests>
 void register_handlers(proto::Service& service, const LiveCity& city) {
   (service.answer<Requests>([&](const Requests& request) { return answer(city, request); }), ...);
@@ -96,6 +98,7 @@ void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgres
 CityService::CityService(proto::Participant& participant, City compiled)
     : participant_(participant),
       city_(std::move(compiled), participant.run(), participant.saved()) {
+  if (participant.saved() != nullptr) participant.saved()->read(way_watches_section, watches_);
   const auto reply = [this](const auto& post) { participant_.reply(answer(city_, post)); };
   participant.receive<proto::FindRoutes>(reply);
   participant.receive<proto::IsInPlace>(reply);
@@ -111,12 +114,17 @@ CityService::CityService(proto::Participant& participant, City compiled)
       proto::crowd_service, [this](const auto& densities) { city_.set_jams(jams_in(densities)); });
   participant.receive_from<proto::Shafts>(proto::object_service, [this](const auto& message) {
     city_.set_shafts(from_blob<std::vector<Shaft>>(shafts_blob, message.shafts()));
+    watches_.on_change({}, true);
   });
   participant.receive_from<proto::Footprints>(proto::object_service,
                                               std::bind_front(&CityService::place, this));
+  participant.receive_from<proto::WatchWays>(proto::crowd_service,
+                                             std::bind_front(&CityService::watch_ways, this));
   participant.receive_from<proto::Building>(proto::object_service,
                                             std::bind_front(&CityService::place_building, this));
-  participant.on_save([this](StateWriter& state, proto::Snapshot&) { city_.save(state); });
+  participant.on_save([this](StateWriter& state, proto::Snapshot&) {
+city_.save(state);
+state.write(way_watches_section, watches_); });
   participant.on_validate([this] { city_.atlas().validate(); });
 }
 
@@ -128,13 +136,37 @@ void CityService::run_grant() {
     request.set_every(LiveCity::density_period);
     participant_.post(request);
   }
-  if (participant_.tick() % proto::window_ticks != 0) return;
-  for (const LiveCity::Applied& applied : city_.apply_due(participant_.tick())) {
-    announce(applied);
+  if (participant_.tick() % proto::window_ticks == 0) {
+    for (const LiveCity::Applied& applied : city_.apply_due(participant_.tick())) {
+      announce(applied);
+    }
+  }
+  post_opened_ways();
+}
+
+void CityService::watch_ways(const proto::WatchWays& request) {
+  for (const proto::WatchWays::Watch& watch : request.watches()) {
+    std::vector<WayWatches::WantedRoute> routes;
+    for (const proto::FindRoutes::Query& query : watch.queries()) {
+      routes.push_back({query.tag(), route_query_of(query)});
+    }
+    watches_.set(watch.person(), std::move(routes));
   }
 }
 
+void CityService::post_opened_ways() {
+  proto::WaysOpened message;
+  for (const WayWatches::Opened& opened : watches_.take_opened(city_.router())) {
+    proto::WaysOpened::Way& way = *message.add_ways();
+    way.set_person(opened.person);
+    way.set_tag(opened.tag);
+    if (opened.place) way.set_place(opened.place.value);
+  }
+  if (!message.ways().empty()) participant_.post(message);
+}
+
 void CityService::post_change(const LiveCity::Applied& applied) {
+  watches_.on_change(applied.tiles, applied.can_open_a_way);
   proto::CityChanged message;
   message.set_change(to_blob(city_change_blob, applied.change));
   const std::size_t known = changed_tiles_.size();

@@ -2,7 +2,9 @@
 
 #include <set>
 
+#include "city/routing/way_watches.h"
 #include "city/service/live_city.h"
+#include "proto/city.pb.h"
 #include "proto/service/participant.h"
 #include "proto/transport/keys.h"
 
@@ -23,11 +25,14 @@ class CityService {
  private:
   void place(const proto::Footprints& message);
   void place_building(const proto::Building& building);
+  void watch_ways(const proto::WatchWays& request);
+  void post_opened_ways();
   void announce(const LiveCity::Applied& applied);
   void post_change(const LiveCity::Applied& applied);
 
   proto::Participant& participant_;
   LiveCity city_;
+  WayWatches watches_;
   /// The tiles that this tick's changes have touched so far.
   std::set<TileId> changed_tiles_;
   /// CITY subscribes to densities once, so that a city without jams costs no messages.

@@ -15,6 +15,7 @@ namespace {
 constexpr Section city_edits_section{"city edits"};
 constexpr Section changes_applied_section{"changes applied"};
 constexpr Section jams_section{"jams"};
+constexpr Section former_shafts_section{"former shafts"};
 
 City load_or_import(const proto::RunSpec& run, const CompileProgress& progress) {
   if (run.has_walkable()) {
@@ -86,8 +87,10 @@ void LiveCity::check(const proto::Change& change) const {
 }
 
 LiveCity::Applied LiveCity::apply(Change change) {
+  const bool can_open_a_way = change.edit.placed_building ||
+                              atlas_.overlay().find(change.edit.kind, change.edit.name) != nullptr;
   std::vector<TileId> tiles = router_.invalidate(atlas_.apply(change));
-  return {std::move(change), std::move(tiles)};
+  return {std::move(change), std::move(tiles), can_open_a_way};
 }
 
 LiveCity::Applied LiveCity::apply(const proto::Change& change) {
@@ -115,7 +118,17 @@ std::vector<LiveCity::Applied> LiveCity::apply_due(Tick tick) {
 }
 
 void LiveCity::set_shafts(std::vector<Shaft> shafts) {
+  constexpr std::size_t max_former_shafts = 1000;
+  const std::vector<Shaft> before = atlas_.shafts();
   atlas_.set_shafts(std::move(shafts));
+  const auto is_present = [&](const Shaft& shaft) {
+    return std::ranges::count(atlas_.shafts(), shaft) > 0;
+  };
+  std::erase_if(former_shafts_, is_present);
+  std::ranges::remove_copy_if(before, std::back_inserter(former_shafts_), is_present);
+  if (former_shafts_.size() > max_former_shafts)
+    former_shafts_.erase(former_shafts_.begin(), former_shafts_.end() - max_former_shafts);
+  router_.set_former_shafts(former_shafts_);
   router_.invalidate();
 }
 
@@ -125,6 +138,9 @@ void LiveCity::restore(StateReader& state) {
       to_bytes(overlay) != to_bytes(atlas_.overlay()))
     router_.invalidate(atlas_.set_overlay(std::move(overlay)));
   state.read(changes_applied_section, next_scheduled_);
+  former_shafts_ = state.read<std::vector<Shaft>>(former_shafts_section);
+  validate_shafts(former_shafts_, atlas_.city());
+  router_.set_former_shafts(former_shafts_);
   if (auto jams = state.read<std::vector<Jam>>(jams_section);
       to_bytes(jams) != to_bytes(router_.congestion().jams()))
     set_jams(std::move(jams));
@@ -133,6 +149,7 @@ void LiveCity::restore(StateReader& state) {
 void LiveCity::save(StateWriter& state) const {
   state.write(city_edits_section, atlas_.overlay());
   state.write(changes_applied_section, next_scheduled_);
+  state.write(former_shafts_section, former_shafts_);
   state.write(jams_section, router_.congestion().jams());
 }
 

@@ -23,6 +23,8 @@ class LiveCity {
     Change change;
     /// The tiles that the change touches.
     std::vector<TileId> tiles;
+    /// The change undoes or replaces another, or adds places.
+    bool can_open_a_way = false;
   };
 
   /// Restores the state in `saved`, unless that is null. Throws InputError if a scheduled change
@@ -44,7 +46,7 @@ class LiveCity {
   /// Throws InputError, and changes nothing, if a shaft is out of range.
   void set_shafts(std::vector<Shaft> shafts);
 
-  /// Later routes avoid these jams wherever a detour is quicker.
+  /// Later routes avoid these jams wherever another way is clearly quicker.
   void set_jams(std::vector<Jam> jams) { router_.set_congestion(Congestion(std::move(jams))); }
 
   void save(StateWriter& state) const;
@@ -64,6 +66,8 @@ class LiveCity {
   /// The changes are sorted by time.
   std::vector<proto::Change> schedule_;
   std::uint32_t next_scheduled_ = 0;
+  /// The lifts that have been removed or have broken down, latest last.
+  std::vector<Shaft> former_shafts_;
 };
 
 }  // namespace throng::city

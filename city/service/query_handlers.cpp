@@ -21,6 +21,7 @@ TravelMode travel_mode_of(int wire) {
 void to_wire(const RouteAnswer& answer, proto::Routes::Route& wire) {
   const Route& route = answer.route;
   wire.set_failure(answer.failure);
+  wire.set_is_blocked(answer.is_blocked);
   if (route.empty()) return;
   if (route.place) wire.set_place(route.place.value);
   if (route.entrance) wire.set_entrance(route.entrance.value);
@@ -132,6 +133,23 @@ std::vector<PlaceId> places_named(const City& city, const std::string& text,
 
 }  // namespace
 
+RouteQuery route_query_of(const proto::FindRoutes::Query& wire) {
+  RouteQuery query{.from = proto::position_of(wire.from()),
+                   .goal = wire.goal(),
+                   .profile = wire.profile(),
+                   .is_step_free = wire.step_free(),
+                   .accepts_nearest = wire.settles_for_near(),
+                   .visitor_kinds = {wire.visitor().begin(), wire.visitor().end()},
+                   .min_gain = wire.min_gain()};
+  if (wire.has_place()) query.place = {wire.place()};
+  if (wire.has_point()) query.point = proto::position_of(wire.point());
+  if (wire.has_danger())
+    query.danger = {proto::from_wire(wire.danger().centre()), wire.danger().safe_distance()};
+  std::ranges::transform(wire.present_route(), std::back_inserter(query.present_route),
+                         proto::position_of);
+  return query;
+}
+
 proto::Routes answer(const LiveCity& city, const proto::FindRoutes& request) {
   const TravelMode travel_mode = travel_mode_of(request.traveller());
   proto::Routes routes;
@@ -143,14 +161,7 @@ proto::Routes answer(const LiveCity& city, const proto::FindRoutes& request) {
       to_wire(road_route(city, travel_mode, query), wire);
       continue;
     }
-    on_foot.push_back({.from = proto::position_of(query.from()),
-                       .goal = query.goal(),
-                       .profile = query.profile(),
-                       .is_step_free = query.step_free(),
-                       .accepts_nearest = query.settles_for_near(),
-                       .visitor_kinds = {query.visitor().begin(), query.visitor().end()}});
-    if (query.has_place()) on_foot.back().place = {query.place()};
-    if (query.has_point()) on_foot.back().point = proto::position_of(query.point());
+    on_foot.push_back(route_query_of(query));
   }
   int index = 0;
   for (const RouteAnswer& walk : city.router().route_all(on_foot)) {

@@ -16,6 +16,7 @@ proto::AreaList answer(const LiveCity& city, const proto::ListAreas& request);
 proto::Sight answer(const LiveCity& city, const proto::HasLineOfSight& request);
 proto::Refuges answer(const LiveCity& city, const proto::FindRefuges& request);
 
+RouteQuery route_query_of(const proto::FindRoutes::Query& wire);
 void describe_place(const Atlas& atlas, PlaceId id, proto::PlaceList::Entry& entry);
 
 }  // namespace throng::city

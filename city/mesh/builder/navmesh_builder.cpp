@@ -29,25 +29,25 @@ Box surroundings_of(const Tile& tile) {
 }
 
 /// Whether the tile's ground is the same all over, so that large cells will do.
-bool is_featureless(const Tile& tile, const Atlas& atlas) {
+bool is_featureless(const Tile& tile, const Atlas& atlas, const Overlay& overlay) {
   const Box box = surroundings_of(tile);
   const auto has_border = [&](AreaId id) {
     const Area& leaf = atlas.city().areas[id];
     return tags_of(leaf.kind, atlas.city().is_authored) != 0 && leaf.level == tile.key.level &&
            has_edge_in(leaf.shape, box);
   };
-  return !has_edge_in(tile.floor, box) && !is_edited(tile, atlas.overlay()) &&
+  return !has_edge_in(tile.floor, box) && !is_edited(tile, overlay) &&
          std::ranges::none_of(atlas.leaves_near(box), has_border);
 }
 
-GroundRaster rasterise(const Tile& tile, const Atlas& atlas) {
-  const bool is_plain = is_featureless(tile, atlas);
+GroundRaster rasterise(const Tile& tile, const Atlas& atlas, const Overlay& overlay) {
+  const bool is_plain = is_featureless(tile, atlas, overlay);
   const float cell_size = is_plain                   ? featureless_cell_size
                           : atlas.city().is_authored ? authored_cell_size
                                                      : map_cell_size;
   GroundRaster raster(tile.key.bounds().grown(border * cell_size), cell_size);
   // The margin is just enough to keep a cell's corners on the floor. More would close doors.
-  raster.paint(tile, atlas,
+  raster.paint(tile, atlas, overlay,
                {.wall_margin = 0.15F + cell_size / 2, .limits_open_ground = !is_plain});
   return raster;
 }
@@ -153,12 +153,12 @@ bool is_edited(const Tile& tile, const Overlay& overlay) {
   });
 }
 
-TileMesh build_navmesh(const Tile& tile, const Atlas& atlas) {
+TileMesh build_navmesh(const Tile& tile, const Atlas& atlas, const Overlay& overlay) {
   const auto require = [centre = tile.key.bounds().centre()](bool succeeded) {
     if (!succeeded)
       throw Failure("cannot build the navmesh near x={:.0f}, y={:.0f}", centre.x, centre.y);
   };
-  const GroundRaster raster = rasterise(tile, atlas);
+  const GroundRaster raster = rasterise(tile, atlas, overlay);
   const float cell_size = raster.cell_size();
   TileMesh result;
 

@@ -7,7 +7,7 @@ namespace throng::city {
 /// Whether the overlay can make the tile's navmesh differ from the compiled one.
 bool is_edited(const Tile& tile, const Overlay& overlay);
 
-/// Builds one tile's navmesh with Recast, from the tile's floor and the atlas's areas and overlay.
-TileMesh build_navmesh(const Tile& tile, const Atlas& atlas);
+/// Builds one tile's navmesh with Recast, from its floor, the atlas's areas and the overlay.
+TileMesh build_navmesh(const Tile& tile, const Atlas& atlas, const Overlay& overlay);
 
 }  // namespace throng::city

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "city/mesh/walk_graph.h"
+
+namespace throng::city {
+
+/// Says without a search whether one profile allows a route between two polygons. A search that
+/// finds no route would visit the whole city first.
+class Reachability {
+ public:
+  /// Identifies connected ground that is either all forbidden or all allowed, until the next update.
+  using Part = std::uint32_t;
+
+  Reachability(const Navmesh& navmesh, const WalkGraph& graph, GroundCosts costs);
+
+  /// Follows a `WalkGraph::update` of those tiles.
+  void update(std::span<const TileId> rebuilt);
+
+  Part part_of(PolygonRef polygon_ref) const;
+  /// A route can leave forbidden ground, but not enter it.
+  bool leads_to(Part from, Part to) const { return from == to || exits_.contains({from, to}); }
+  bool leads_to(PolygonRef from, PolygonRef to) const {
+    return leads_to(part_of(from), part_of(to));
+  }
+  bool is_forbidden(GroundTags tags) const { return costs_.of(tags) >= GroundCosts::forbidden; }
+
+ private:
+  /// The parts within a tile that has forbidden ground. In other tiles, they are the components.
+  struct TileParts {
+    std::uint32_t first = 0;
+    /// Counted from `first`.
+    std::vector<std::uint16_t> of_polygon;
+    /// Pairs of a forbidden polygon and an allowed neighbour.
+    std::vector<std::pair<std::uint16_t, std::uint16_t>> exits;
+  };
+
+  TileParts parts_in(TileId tile) const;
+  std::uint32_t tile_part_of(PolygonRef polygon_ref) const;
+
+  const Navmesh& navmesh_;
+  const WalkGraph& graph_;
+  GroundCosts costs_;
+  /// While this is empty, the parts are the graph's networks.
+  std::map<TileId, TileParts> tiles_;
+  std::vector<Part> part_of_tile_part_;
+  /// Pairs of a forbidden part and an allowed neighbour.
+  std::set<std::pair<Part, Part>> exits_;
+};
+
+}  // namespace throng::city
