@@ -5,6 +5,7 @@
 #include <set>
 
 #include "agentlib/groups/queue_layout.h"
+#include "city/model/closed_ground.h"
 
 namespace throng::agentlib {
 namespace {
@@ -105,7 +106,8 @@ class FormationLayout {
   bool can_step(Vec2 from, Vec2 to) const {
     const Level level = site_.anchor.level;
     return is_in_range(to) && atlas_.has_standing_room({to, level}) &&
-           atlas_.walls(level).is_clear({from, to});
+           atlas_.walls(level).is_clear({from, to}) &&
+           !city::enters_closed_ground(atlas_.overlay(), {from, to}, level);
   }
 
   /// The grid's rows run perpendicular to the direction that people face.

@@ -46,7 +46,8 @@ void BehaviourRunner::resume_after_interruption() {
   if (demon_ == Blueprint::scheduler && plan_->errand.kind == Errand::Kind::go &&
       plan_->due == never)
     plan_->wait = Wait::errand;
-  if (plan_->errand.place && turn_.context.atlas.is_closed(plan_->errand.place)) {
+  if (plan_->errand.patience == 0 && plan_->errand.place &&
+      turn_.context.atlas.is_closed(plan_->errand.place)) {
     turn_.set_errand(demon_, {});
     if (plan_->wait == Wait::errand)
       std::tie(plan_->answer, plan_->due) = std::pair{false, turn_.now};
@@ -92,6 +93,7 @@ void BehaviourRunner::run_plan() {
 
 void BehaviourRunner::follow_schedule() {
   constexpr Tick retry_delay = 300 * ticks_per_second;
+  constexpr Tick patience = 60 * ticks_per_second;
   const Mind& mind = turn_.mind;
   const auto& appointment = turn_.minds.schedule_of(mind)[*mind.schedule_state.appointment];
   const bool has_failed = plan_->wait == Wait::errand && !plan_->answer.is_true();
@@ -100,18 +102,21 @@ void BehaviourRunner::follow_schedule() {
   if (plan_->wait != Wait::errand)
     errand = turn_.minds.errand_for(turn_.mind, appointment, turn_.mind.schedule_state.place_draw);
   // A person who cannot reach the place waits at home, and tries again later.
-  const bool must_wait = has_failed || (errand && errand->place && errand->place != home &&
+  const bool must_wait = has_failed || (home && errand && errand->place && errand->place != home &&
                                         turn_.context.atlas.is_closed(errand->place));
   if (must_wait) {
     if (home && plan_->errand.place != home)
-      turn_.set_errand(demon_, {.kind = Errand::Kind::go, .place = home});
+      turn_.set_errand(demon_, {.kind = Errand::Kind::go, .place = home, .patience = never});
     plan_->wait = Wait::time;
     plan_->due = turn_.now + retry_delay;
     return;
   }
   plan_->wait = errand ? Wait::errand : (appointment.sleeps ? Wait::sleep : Wait::time);
   plan_->due = never;
-  if (errand) turn_.set_errand(demon_, std::move(*errand));
+  if (!errand) return;
+  // Somebody who has nowhere else to go waits for as long as the way is blocked.
+  errand->patience = home && errand->place != home ? patience : never;
+  turn_.set_errand(demon_, std::move(*errand));
 }
 
 void BehaviourRunner::change_state(const Value& name) {

@@ -227,6 +227,7 @@ class Calls final : public script::Host {
   Answer go_to() {
     Errand errand = call_.destination(0);
     errand.hurries = call_.name == "hurry_to";
+    errand.patience = call_.ticks_or(1, 0);
     return run(std::move(errand));
   }
 
@@ -253,9 +254,14 @@ class Calls final : public script::Host {
     const Vec2 danger = call_.point(0).point;
     Random random(context_.seed, turn_.id.value, turn_.now, "way to flee");
     const Vec2 away = unit(random.near(turn_.position.point, 1) - danger);
-    const Vec2 refuge = Box::around({}, max_coordinate)
-                            .nearest_to(danger + away * call_.number(1, 0, MindCall::max_distance));
-    return run({.kind = Errand::Kind::flee, .point = Position{refuge}, .hurries = true});
+    const float metres = call_.number(1, 0, MindCall::max_distance);
+    const Vec2 refuge = Box::around({}, max_coordinate).nearest_to(danger + away * metres);
+    return run({.kind = Errand::Kind::flee,
+                .point = Position{refuge},
+                .hurries = true,
+                .patience = call_.ticks_or(2, 0),
+                .danger = danger,
+                .safe_distance = metres});
   }
 
   Answer leave() { return run({Errand::Kind::leave}); }

@@ -1,6 +1,7 @@
 #include "agentlib/steering/approach.h"
 
 #include "agentlib/steering/route_follower.h"
+#include "city/model/closed_ground.h"
 
 namespace throng::agentlib {
 
@@ -29,6 +30,7 @@ bool can_go_straight_to(const Person& person, const Body& body, Position target,
   const Segment line{body.position, target.point};
   return target.level == body.level && line.length() < max_straight_distance &&
          atlas.walls(body.level).is_clear(line, margin) &&
+         !city::enters_closed_ground(atlas.overlay(), line, body.level) &&
          (person.can_use_stairs() || !atlas.crosses_steps(line, body.level));
 }
 

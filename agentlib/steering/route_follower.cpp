@@ -1,6 +1,7 @@
 #include "agentlib/steering/route_follower.h"
 
 #include "agentlib/steering/approach.h"
+#include "city/model/closed_ground.h"
 
 namespace throng::agentlib {
 namespace {
@@ -138,7 +139,9 @@ std::optional<std::uint32_t> leg_to_join(const city::PackedRoute& route, Positio
   constexpr float start_radius = 2;
   constexpr float max_join_distance = 18;
   const city::Waypoint start = route.waypoints.front();
-  if (at.level == start.level && distance(at.point, start.point) < start_radius) return 1;
+  if (at.level == start.level && distance(at.point, start.point) < start_radius &&
+      !city::enters_closed_ground(atlas.overlay(), {at.point, start.point}, at.level))
+    return 1;
 
   // The first leg that will do is taken unless a later one is much nearer, so as to skip nothing.
   std::optional<std::uint32_t> best;
@@ -146,7 +149,8 @@ std::optional<std::uint32_t> leg_to_join(const city::PackedRoute& route, Positio
   for (std::uint32_t leg = 1; leg < route.waypoints.size(); ++leg) {
     const Segment line{at.point, route.leg_to(leg).nearest_to(at.point)};
     if (route.waypoints[leg].level != at.level || line.length() >= best_distance ||
-        !atlas.walls(at.level).is_clear(line))
+        !atlas.walls(at.level).is_clear(line) ||
+        city::enters_closed_ground(atlas.overlay(), line, at.level))
       continue;
     best = leg;
     best_distance = line.length() - start_radius;

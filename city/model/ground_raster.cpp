@@ -100,7 +100,8 @@ void GroundRaster::paint_edits(Level level, const Overlay& overlay, float wall_m
       });
 }
 
-void GroundRaster::paint(const Tile& tile, const Atlas& atlas, const Overlay& overlay, Options options) {
+void GroundRaster::paint(const Tile& tile, const Atlas& atlas, const Overlay& overlay,
+                         Options options) {
   fill(tile.floor, [](GroundTags& tags) { tags = tag::sidewalk; });
   if (paint_areas(tile.key.level, atlas) && options.limits_open_ground)
     outline(tile.floor, open_ground_distance, [](GroundTags& tags) { tags &= ~tag::open; });

@@ -62,7 +62,8 @@ EscapeTargets escape_targets_of(const Navmesh& navmesh, const Reachability& reac
     if (distance(bounds.nearest_to(danger.centre), danger.centre) > radius) continue;
     PolygonRef polygon_ref{tile};
     for (const NavPolygon& polygon : navmesh.polygons_of(tile)) {
-      if (reachability.leads_to(start, reachability.part_of(polygon_ref))) add(polygon, polygon_ref);
+      if (reachability.leads_to(start, reachability.part_of(polygon_ref)))
+        add(polygon, polygon_ref);
       ++polygon_ref.polygon;
     }
   }

@@ -60,9 +60,9 @@ std::optional<LocalPath> GraphSearch::with_delays(std::optional<LocalPath> path,
   return path;
 }
 
-/// Dijkstra's search over one tile's polygons, for what Detour's own search cannot do. That has only
-/// one cost per polygon, so it misses a jam in a hall. And it takes forbidden ground to be merely
-/// expensive, so it may step out of it and back in.
+/// Dijkstra's search over one tile's polygons, for what Detour's own search cannot do. That has
+/// only one cost per polygon, so it misses a jam in a hall. And it takes forbidden ground to be
+/// merely expensive, so it may step out of it and back in.
 void GraphSearch::flood_polygons() {
   const std::vector<NavPolygon> polygons = navmesh_.polygons_of(start_.polygon_ref.tile);
   const Level level = navmesh_.level_of(start_.polygon_ref);
@@ -262,7 +262,9 @@ GraphPath GraphSearch::reconstruct_path(const LastLeg& last_leg, const LocalPath
     }
   }
   add(start_.point);
-  return {{backwards.rbegin(), backwards.rend()}, *last_leg.to, last_leg.cost_so_far + last_piece.cost[0]};
+  return {{backwards.rbegin(), backwards.rend()},
+          *last_leg.to,
+          last_leg.cost_so_far + last_piece.cost[0]};
 }
 
 }  // namespace throng::city

@@ -75,7 +75,8 @@ Route avoid_jams(const RouteQuery& query, Way usual, const Congestion& congestio
   for (std::size_t leg = 1; leg < route.waypoints.size(); ++leg) {
     if (holdup.passes_bottleneck(route.leg_to(leg), route.waypoints[leg].level)) return kept;
   }
-  const float cost = route.length() * other->cost_per_metre + Holdup(path_of(route), congestion).delay;
+  const float cost =
+      route.length() * other->cost_per_metre + Holdup(path_of(route), congestion).delay;
   return cost < bypass.max_cost ? std::move(other->route) : std::move(kept);
 }
 

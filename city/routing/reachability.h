@@ -11,7 +11,8 @@ namespace throng::city {
 /// finds no route would visit the whole city first.
 class Reachability {
  public:
-  /// Identifies connected ground that is either all forbidden or all allowed, until the next update.
+  /// Identifies connected ground that is either all forbidden or all allowed, until the next
+  /// update.
   using Part = std::uint32_t;
 
   Reachability(const Navmesh& navmesh, const WalkGraph& graph, GroundCosts costs);

@@ -92,7 +92,9 @@ class Router::SearchState {
     const auto route = goals.empty() ? to_point(query, weights) : to_places(query, goals, weights);
     if (route) return {*route, route->empty() ? "no other way is clearly quicker" : ""};
     if (query.danger) return {escape(query, weights).route, explain(query, goals, label), true};
-    return {{}, explain(query, goals, label), has_changes() && unblocked().has_route(query, goals, weights.costs())};
+    return {{},
+            explain(query, goals, label),
+            has_changes() && unblocked().has_route(query, goals, weights.costs())};
   }
 
   std::optional<Reachability::Part> part_at_start(const RouteQuery& query,
@@ -123,7 +125,8 @@ class Router::SearchState {
       }
     }
     parallel_for(edited.size(), [&](std::size_t index) {
-      navmesh_.replace(edited[index], build_navmesh(atlas_.city().tiles[edited[index]], atlas_, atlas_.overlay()));
+      navmesh_.replace(edited[index],
+                       build_navmesh(atlas_.city().tiles[edited[index]], atlas_, atlas_.overlay()));
     });
     tiles_built_ += edited.size();
   }
@@ -182,7 +185,7 @@ class Router::SearchState {
   /// A fast path for halls and squares: if the straight line to the nearest goal is clear, no route
   /// can be cheaper.
   std::optional<Way> straight_way(Position from, std::span<const PlaceId> goals,
-                                      const WeightedGraph& weights) const {
+                                  const WeightedGraph& weights) const {
     constexpr std::size_t max_goals_tried = 16;
     if (goals.size() > max_goals_tried || weights.costs().has_cheaper_ground() ||
         !atlas_.city().is_walkable(from))
@@ -206,8 +209,7 @@ class Router::SearchState {
     return Way{builder.make_route({from, {*end, from.level}}, nearest, {})};
   }
 
-  std::optional<Way> straight_way(Position from, Position to,
-                                      const WeightedGraph& weights) const {
+  std::optional<Way> straight_way(Position from, Position to, const WeightedGraph& weights) const {
     const WaypointBuilder builder = builder_for(weights);
     const Segment line{from.point, to.point};
     if (to.level != from.level || line.length() == 0 || weights.costs().has_cheaper_ground() ||
@@ -251,7 +253,8 @@ class Router::SearchState {
     if (!way) way = search(query.from, list_targets(), weights);
     if (!way) return std::nullopt;
     return avoid_jams(query, std::move(*way), congestion_, [&](const Bypass& bypass) {
-return search(query.from, list_targets(), weights, &bypass); });
+      return search(query.from, list_targets(), weights, &bypass);
+    });
   }
 
   std::optional<Route> to_point(const RouteQuery& query, const WeightedGraph& weights) {
@@ -259,8 +262,9 @@ return search(query.from, list_targets(), weights, &bypass); });
     if (!start || !query.point) return std::nullopt;
     // A point on closed ground has no route, unless any ground near it will do.
     const auto will_do = [&](PolygonRef end) {
-      return query.accepts_nearest ? weights.reachability().leads_to(start->polygon_ref, end)
-                                   : graph_.network_of(end) == graph_.network_of(start->polygon_ref);
+      return query.accepts_nearest
+                 ? weights.reachability().leads_to(start->polygon_ref, end)
+                 : graph_.network_of(end) == graph_.network_of(start->polygon_ref);
     };
     for (const float radius : {point_tolerance, 16.0F, 128.0F, 1024.0F, 4096.0F}) {
       // A flight has better ways to go on than ground that is far from its point.
@@ -273,7 +277,8 @@ return search(query.from, list_targets(), weights, &bypass); });
         if (!way) way = search(query.from, targets, weights);
         if (!way) return std::nullopt;
         return avoid_jams(query, std::move(*way), congestion_, [&](const Bypass& bypass) {
-return search(query.from, targets, weights, &bypass); });
+          return search(query.from, targets, weights, &bypass);
+        });
       }
     }
     return std::nullopt;
@@ -283,8 +288,13 @@ return search(query.from, targets, weights, &bypass); });
     constexpr float min_worthwhile_distance = 2;
     const Danger danger = query.danger.value_or(Danger());
     const std::optional<NavPoint> start = nav_point_at(query.from);
-    if (!start) return {{}, explain(query, {}, ""), has_changes() && unblocked().has_route(query, {}, weights.costs())};
-    const auto stay = [&] { return builder_for(weights).make_route({query.from, query.from}, {}, {}); };
+    if (!start)
+      return {{},
+              explain(query, {}, ""),
+              has_changes() && unblocked().has_route(query, {}, weights.costs())};
+    const auto stay = [&] {
+      return builder_for(weights).make_route({query.from, query.from}, {}, {});
+    };
     if (distance(query.from.point, danger.centre) >= danger.safe_distance) return {stay()};
     if (const auto preferred = query.accepts_nearest ? to_point(query, weights) : std::nullopt;
         preferred && !preferred->empty() && is_direct_escape(*preferred, danger))
@@ -406,8 +416,9 @@ RouteAnswer Router::find_route(const RouteQuery& query) const try {
   return {{}, error.what()};
 }
 
-std::optional<Reachability::Part> Router::part_at_start(
-    const RouteQuery& query, std::optional<PolygonRef>& polygon) const try {
+std::optional<Reachability::Part> Router::part_at_start(const RouteQuery& query,
+                                                        std::optional<PolygonRef>& polygon) const
+    try {
   state_->update();
   return is_in_range(query.from.point) ? state_->part_at_start(query, polygon) : std::nullopt;
 } catch (const InputError&) {

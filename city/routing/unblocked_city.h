@@ -19,7 +19,8 @@ class UnblockedCity {
   const Navmesh& navmesh() const { return navmesh_; }
   std::optional<PolygonRef> polygon_at(Position start) const;
   /// `goals` is empty for a route to the query's point.
-  bool has_route(const RouteQuery& query, std::span<const PlaceId> goals, const GroundCosts& costs) const;
+  bool has_route(const RouteQuery& query, std::span<const PlaceId> goals,
+                 const GroundCosts& costs) const;
   /// `costs` must be the same object whenever it is the same profile.
   const Reachability& reachability(const GroundCosts& costs) const;
 

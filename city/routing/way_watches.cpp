@@ -32,7 +32,8 @@ std::optional<WayWatches::Opened> WayWatches::test(Watch& watch, const Router& r
   Answers own;
   for (std::size_t index = 0; index < watch.routes.size(); ++index) {
     const auto& [tag, query] = watch.routes[index];
-    const auto [entry, is_new] = (part ? answers : own).try_emplace({part.value_or(0), watch.keys[index]});
+    const auto [entry, is_new] =
+        (part ? answers : own).try_emplace({part.value_or(0), watch.keys[index]});
     RouteAnswer& answer = entry->second;
     if (is_new) answer = router.route(query);
     if (!answer.is_blocked && (tag == 0 || answer.failure.empty()))

@@ -123,8 +123,9 @@ CityService::CityService(proto::Participant& participant, City compiled)
   participant.receive_from<proto::Building>(proto::object_service,
                                             std::bind_front(&CityService::place_building, this));
   participant.on_save([this](StateWriter& state, proto::Snapshot&) {
-city_.save(state);
-state.write(way_watches_section, watches_); });
+    city_.save(state);
+    state.write(way_watches_section, watches_);
+  });
   participant.on_validate([this] { city_.atlas().validate(); });
 }
 
@@ -180,7 +181,9 @@ void CityService::place(const proto::Footprints& message) {
   std::vector<Change> changes;
   place_footprints(footprints, city_.atlas(), [&](const Change& change) {
     try {
-      changes.push_back(city_.apply(change).change);
+      LiveCity::Applied applied = city_.apply(change);
+      watches_.on_change(applied.tiles, applied.can_open_a_way);
+      changes.push_back(std::move(applied.change));
     } catch (const InputError& error) {
       participant_.emit("refused", "city", change.edit.name, error.what());
     }

@@ -111,7 +111,7 @@ std::optional<Reaction> Incidents::reaction_of(PersonId person, const Incident& 
     plan.goals.front() = {.place = "exit", .action = Action{Action::Kind::leave}};
   }
   const Delay delay{Delay::Shape::lognormal, 5 * ticks_per_second, 3 * ticks_per_second};
-  return Reaction{plan, delay, loudness::escape};
+  return Reaction{.plan = plan, .delay = delay, .loudness = loudness::escape, .flees = true};
 }
 
 void Incidents::notify_people_in_range(ActiveIncident& active) {
@@ -141,14 +141,15 @@ void Incidents::react(PersonId person, ActiveIncident& active) {
   if (!reaction) return;
   const GroupId group = context_.person(person).group;
   Plan& plan = reaction->plan;
-  if (plan.kind == Plan::Kind::escape) {
-    // An incident without a centre cannot be escaped.
-    if (!incident.centre) return;
+  const bool is_escape = plan.kind == Plan::Kind::escape;
+  // An incident without a centre cannot be escaped.
+  if (is_escape && !incident.centre) return;
+  if (incident.centre && (is_escape || reaction->flees)) {
     plan.danger = *incident.centre;
     plan.safe_distance =
         incident.radius < infinity ? incident.radius + escape_margin : default_safe_distance;
     // A large group splits by direction, so that nobody runs past the danger to join the others.
-    if (context_.roster.groups()[group].members.size() > agentlib::max_flock_size)
+    if (is_escape && context_.roster.groups()[group].members.size() > agentlib::max_flock_size)
       plan.escape_direction =
           compass_direction(context_.population.position_of(person).point - plan.danger);
   }

@@ -4,6 +4,7 @@
 #include "crowd/plans/ride_leg.h"
 #include "crowd/plans/stay_leg.h"
 #include "crowd/plans/use_leg.h"
+#include "crowd/plans/wait_leg.h"
 #include "crowd/plans/walk_leg.h"
 
 namespace throng::crowd {
@@ -15,7 +16,7 @@ void steer_member(RunHandle run, PersonId member) {
 
 /// A run that is between legs has a timer only after a failure.
 constexpr Leg no_leg{.on_timer = start_next_goal, .on_member_joined = steer_member};
-constexpr std::array all_legs{&walk_leg, &ride_leg, &stay_leg, &use_leg, &follow_leg};
+constexpr std::array all_legs{&wait_leg, &walk_leg, &ride_leg, &stay_leg, &use_leg, &follow_leg};
 
 Position safe_point_of(const Plan& plan, Vec2 here, Random& random) {
   const Vec2 away = unit(plan.escape_direction != Vec2{} ? plan.escape_direction
@@ -60,7 +61,7 @@ const Leg& leg_of(const RunView& run) {
     case Phase::confirming:
     case Phase::staying: return stay_leg;
     case Phase::following: return follow_leg;
-    case Phase::blocked:
+    case Phase::blocked: return wait_leg;
     case Phase::idle:
     case Phase::failed: break;
   }
@@ -94,6 +95,8 @@ void start_goal(RunHandle run) {
 }
 
 void start_goal_at(RunHandle run, std::uint32_t goal_index) {
+  // The event names the goal that they were waiting for.
+  stop_all_waiting(run, false);
   run->goal_index = goal_index;
   run->has_ridden = false;
   run->destination = {};
@@ -135,10 +138,24 @@ void fail_goal(RunHandle run, std::string why) {
   abandon_goal(run, std::move(why));
 }
 
+void count_failed_trips(RunHandle run) {
+  for (const PersonId member : run.members()) {
+    const bool has_started = run->trip.is_counted;
+    if (has_started && run->phase != Phase::routing && !run.is_under_way(member)) continue;
+    if (!has_started || run.roster.groups()[run.person(member).group].is_expected())
+      ++run.runs.trips.started;
+    ++run.runs.trips.failed;
+  }
+}
+
 void fail_trip(RunHandle run, std::string why) {
-  if (!run->trip.is_counted) run.runs.trips.started += run.members().size();
-  run.runs.trips.failed += run.members().size();
+  count_failed_trips(run);
   fail_goal(run, std::move(why));
+}
+
+void on_member_leaving(RunHandle run, PersonId member) {
+  stop_waiting(run, member, false);
+  notify_leg(run, &Leg::on_member_leaving, member);
 }
 
 void on_member_left(RunHandle run) {
@@ -148,7 +165,7 @@ void on_member_left(RunHandle run) {
 }
 
 void remove_from_world(RunHandle run, PersonId member) {
-  notify_leg(run, &Leg::on_member_leaving, member);
+  on_member_leaving(run, member);
   run.roster.groups()[run.person(member).group].members.erase(member);
   run.context.presence.remove_person(member);
   on_member_left(run);

@@ -1,7 +1,8 @@
 #pragma once
 
 // The order of a plan's legs. Each goal takes a walk, perhaps rides and further walks, and then a
-// stay or the use of an object. Each leg is chosen as the one before it ends.
+// stay or the use of an object. Each leg is chosen as the one before it ends. A wait
+// for a way can come before any walk, or interrupt it.
 //
 // To add a leg: give it a Phase and its transitions in run_handle.cpp, define its Leg in a pair of
 // files, and list and begin it in itinerary.cpp.
@@ -30,8 +31,12 @@ void continue_after_walk(RunHandle run);
 void abandon_goal(RunHandle run, std::string why);
 /// Like `abandon_goal`, but during set-up it also makes the scenario an impossible one.
 void fail_goal(RunHandle run, std::string why);
-/// Like `fail_goal`, and counts a failed trip for each member.
+/// Counts a failed trip for each member who has not arrived.
+void count_failed_trips(RunHandle run);
+/// Like `fail_goal`, and counts the failed trips.
 void fail_trip(RunHandle run, std::string why);
+/// Call these before and after the person leaves the party.
+void on_member_leaving(RunHandle run, PersonId member);
 void on_member_left(RunHandle run);
 void remove_from_world(RunHandle run, PersonId member);
 

@@ -12,7 +12,10 @@ using mind::ExternalClaim;
 Plan plan_for(const Errand& errand) {
   Plan plan{.kind = Plan::Kind::sequence,
             .goals = {Goal{}},
-            .speed_factor = errand.hurries ? hurry_speed_factor : 1};
+            .speed_factor = errand.hurries ? hurry_speed_factor : 1,
+            .danger = errand.danger,
+            .safe_distance = errand.safe_distance,
+            .patience = errand.patience};
   Goal& goal = plan.goals.front();
   switch (errand.kind) {
     case Errand::Kind::stand: return {};

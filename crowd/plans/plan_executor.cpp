@@ -9,6 +9,7 @@
 #include "crowd/plans/ride_leg.h"
 #include "crowd/plans/stay_leg.h"
 #include "crowd/plans/use_leg.h"
+#include "crowd/plans/wait_leg.h"
 #include "crowd/plans/walk_leg.h"
 
 namespace throng::crowd {
@@ -17,7 +18,7 @@ namespace {
 constexpr Section plans_section{"plans"};
 constexpr Section route_requests_section{"route requests"};
 
-void report_stuck(PersonId person, CrowdContext& context) {
+void report_stuck(PersonId person, bool waits_for_way, CrowdContext& context) {
   const Position at = context.population.start_position_of(person);
   std::string where = context.coordinates_of(at.point);
   for (const city::EnclosingArea& holder : context.atlas.enclosing_areas(at)) {
@@ -27,15 +28,16 @@ void report_stuck(PersonId person, CrowdContext& context) {
     break;
   }
   context.outbox.events.push_back(
-      {"stuck", agentlib::name_of(person), where, context.population.explain_standstill(person)});
+      {"stuck", agentlib::name_of(person), where,
+       waits_for_way ? "waits for a way" : context.population.explain_standstill(person)});
 }
 
 void reroute_from_queue(RunHandle run, PersonId member) {
-  if (run.requests.has_backlog()) return;
+  if (run.requests.has_backlog() || run->is_waiting(member)) return;
   if (run.members().size() > 1 && !is_flocking(run.person(member), run.party()))
-    return run.request(RoutePurpose::reroute, member);
+    return run.request(RoutePurpose::leave_queue, member);
   // Only the first member of a flock reroutes it.
-  if (member == run.members().front()) run.request(RoutePurpose::reroute);
+  if (member == run.members().front()) run.request(RoutePurpose::leave_queue);
 }
 
 void reroute_lost(RunHandle run, PersonId member) {
@@ -79,6 +81,7 @@ PartyId PlanExecutor::add_copy(PartyId original, GroupId group) {
 
 void PlanExecutor::set_plan(PartyId id, const Plan& plan) {
   const RunHandle run = handle(id);
+  stop_all_waiting(run, false);
   run->plan = intern(plan);
   run->set(&PlanRun::ColdData::velocity, plan.velocity);
   start_goal_at(run, run.pick_goal(std::nullopt));
@@ -99,13 +102,15 @@ void PlanExecutor::set_owner(PartyId id, PersonId owner) {
 void PlanExecutor::refresh_goal(PartyId id) {
   const RunHandle run = handle(id);
   if (run->phase == Phase::walking) run.request(RoutePurpose::reroute);
+  if (run->phase == Phase::blocked)
+    std::ranges::for_each(run.members(), [&](PersonId member) { watch_way(run, member); });
   if (run->has_reached_goal()) can_stay_in_place(run) ? begin_gathering(run) : start_goal(run);
 }
 
 void PlanExecutor::assign(PersonId person, PartyId to) {
   const PartyId from = context_.person(person).party;
   if (from == to) return;
-  if (from) notify_leg(handle(from), &Leg::on_member_leaving, person);
+  if (from) on_member_leaving(handle(from), person);
   context_.walking.join(person, to);
   if (from) on_member_left(handle(from));
 
@@ -123,8 +128,8 @@ void PlanExecutor::remove_person(PersonId person) {
 }
 
 void PlanExecutor::on_entered_world(PersonId person) {
-  const agentlib::Person& who = context_.person(person);
-  if (who.activity == agentlib::Activity::walking) handle(who.party).count_start(person);
+  const RunHandle run = handle(context_.person(person).party);
+  if (run.is_under_way(person) && run->phase != Phase::following) run.count_start(person);
 }
 
 void PlanExecutor::handle_notice(const agentlib::Notice& notice) {
@@ -133,7 +138,8 @@ void PlanExecutor::handle_notice(const agentlib::Notice& notice) {
   const PartyId party = context_.person(id).party;
   switch (notice.progress) {
     case agentlib::Progress::arrived: return on_member_arrived(handle(party), id);
-    case agentlib::Progress::stuck: return report_stuck(id, context_);
+    case agentlib::Progress::stuck:
+      return report_stuck(id, runs_.plan_runs[party].is_waiting(id), context_);
     case agentlib::Progress::queueing: return reroute_from_queue(handle(party), id);
     default: return reroute_lost(handle(party), id);
   }
@@ -167,7 +173,14 @@ void PlanExecutor::handle_route(std::uint64_t tag, city::RouteAnswer answer) {
   const RunHandle run = handle(request->party);
   if (request->person) return handle_member_route(run, *request, std::move(answer));
   if (!request->candidate) return handle_party_route(run, request->purpose, std::move(answer));
-  handle_candidate_route(run, request->candidate, std::move(answer.route));
+  handle_candidate_route(run, request->candidate, std::move(answer));
+}
+
+void PlanExecutor::handle_opened_way(PersonId person, std::uint64_t choice, PlaceId place) {
+  // The message may have waited in a checkpoint, or the person may have left since.
+  if (context_.population.people().contains(person) && context_.person(person).party &&
+      context_.person(person).presence != agentlib::Presence::gone)
+    on_way_opened(handle(context_.person(person).party), person, choice, place);
 }
 
 void PlanExecutor::handle_confirmation(std::uint64_t tag, bool is_inside) {
@@ -177,6 +190,7 @@ void PlanExecutor::handle_confirmation(std::uint64_t tag, bool is_inside) {
 }
 
 void PlanExecutor::reroute_around(const city::CityEdit& city_edit) {
+  if (city_edit.patches.empty() && city_edit.doors.empty()) return;
   const agentlib::EditedArea barrier(city_edit);
   const std::vector<PersonId> blocked = context_.population.people().blocked_by(city_edit);
   const auto is_affected = [&](PersonId id) { return std::ranges::binary_search(blocked, id); };
@@ -246,6 +260,10 @@ void PlanExecutor::validate() const {
     THRONG_ASSERT(!run->gathering() || context_.gatherings.contains(run->gathering()));
     THRONG_ASSERT(run->phase != Phase::riding || run->ride());
     THRONG_ASSERT(!run.members().empty() || run->phase == Phase::idle || run->has_reached_goal());
+    if (const HeapOptional<Wait>& wait = run->cold->wait)
+      THRONG_ASSERT(!wait->members.empty() && std::ranges::includes(run.members(), wait->members));
+    THRONG_ASSERT(run->phase != Phase::blocked ||
+                  (run->cold->wait && run->cold->wait->members.size() == run.members().size()));
     if (run->cold->due == never) continue;
     ++timers;
     THRONG_ASSERT(runs_.timers.contains({run->cold->due, id}));

@@ -49,7 +49,7 @@ void continue_trip(RunHandle run) {
   begin_walk(run);
 }
 
-void stop_waiting(RunHandle run) {
+void give_up_on_bus(RunHandle run) {
   if (run.context.traffic.passengers().is_riding(run.id)) return;
   run.outbox.events.push_back({"missed", run.name(), run.stop().name, "no bus with room has come"});
   walk_instead_of_ride(run);
@@ -79,7 +79,7 @@ void cancel_ride(RunHandle run) {
 
 }  // namespace
 
-constexpr Leg ride_leg{.on_timer = stop_waiting,
+constexpr Leg ride_leg{.on_timer = give_up_on_bus,
                        .on_member_joined = join_ride,
                        .on_member_leaving = leave_ride,
                        .on_member_left = finish_if_nobody_rides,

@@ -18,6 +18,28 @@ std::vector<std::string> visitor_kinds_of(PersonId id, const CrowdContext& conte
   return kinds;
 }
 
+/// Empty if the person has strayed out of sight of their route, and needs a new one anyway.
+std::vector<Position> rest_of_route(const RunView& run, PersonId member, Position from) {
+  const agentlib::Person& person = run.person(member);
+  const city::PackedRoute& route = route_of(person, run.party());
+  std::vector<Position> rest;
+  for (std::size_t leg = person.leg; run.is_walking(member) && leg < route.waypoints.size();
+       ++leg) {
+    rest.push_back({route.waypoints[leg].point, route.waypoints[leg].level});
+  }
+  if (!rest.empty() &&
+      !run.context.atlas.walls(from.level).is_clear({from.point, rest.front().point}))
+    rest.clear();
+  return rest;
+}
+
+/// Each change must save more than the last, so that nobody swings between two queues.
+float min_gain_for(const RunView& run, PersonId member) {
+  constexpr float seconds_at_first = 10;
+  const auto changes = static_cast<float>(std::ranges::count(run->cold->queue_leavers, member));
+  return seconds_at_first * square(1 + changes);
+}
+
 }  // namespace
 
 Goal RunView::goal(PersonId who) const {
@@ -109,11 +131,26 @@ city::RouteQuery RunView::route_query(const CityRequest& request) const {
     query.point = state.point();
   } else {
     // Another place of the same kind may be nearer by now, unless the person must meet the others.
-    const bool may_choose = request.purpose != RoutePurpose::rejoin && !is_in_flock;
+    const bool is_cut_off =
+        request.purpose == RoutePurpose::detour || request.purpose == RoutePurpose::resume;
+    const bool must_meet =
+        is_in_flock || (state.phase != Phase::walking && state.phase != Phase::routing);
+    const bool may_choose = !must_meet || state.phase == Phase::blocked ||
+                            (is_cut_off && goal(requester).action_kind() == Action::Kind::leave);
     query.goal = may_choose || !state.destination ? goal().place : "";
     if (query.goal.empty()) query.place = state.destination;
     if (query.goal.empty() && !query.place) query.point = state.point();
     query.accepts_nearest = plan().kind == Plan::Kind::escape;
+    if (plan().safe_distance > 0) query.danger = {plan().danger, plan().safe_distance};
+  }
+  if (request.purpose == RoutePurpose::leave_queue) {
+    query.present_route = rest_of_route(*this, requester, query.from);
+    query.min_gain = min_gain_for(*this, requester);
+    // A flight keeps the end that it has chosen.
+    if (query.accepts_nearest && !query.present_route.empty()) {
+      query.point = query.present_route.back();
+      query.danger.reset();
+    }
   }
   return query;
 }
@@ -126,7 +163,8 @@ std::string RunView::name() const {
 
 std::string RunView::goal_label() const {
   if (state.object()) return context.objects.name_of(state.object());
-  if (state.phase == Phase::routing && !state.point() && goal().has_no_location() && goal().action)
+  const bool is_choosing = state.phase == Phase::routing || state.phase == Phase::blocked;
+  if (is_choosing && !state.point() && goal().has_no_location() && goal().action)
     return goal().action->name;
   if (state.destination) return context.atlas.city().places[state.destination].label();
   if (plan().kind == Plan::Kind::follow) return "the leader";

@@ -93,6 +93,7 @@ void start_action(RunHandle run) {
   }
 
   for (const PersonId member : run.members().to_vector()) {
+    if (run->is_waiting(member)) continue;
     if (run.goal(member).action_kind() == ActionKind::leave) {
       take_exit(run, member, run->destination ? run.goal_label() : "");
     } else if (!run.is_walking(member) && run->motive != Motive::mind) {

@@ -2,6 +2,7 @@
 
 #include "crowd/plans/itinerary.h"
 #include "crowd/plans/stay_leg.h"
+#include "crowd/plans/wait_leg.h"
 #include "crowd/plans/walk_leg.h"
 
 namespace throng::crowd {
@@ -53,6 +54,27 @@ void choose_object(RunHandle run) {
   run.request(RoutePurpose::choosing_object);
 }
 
+void choose_another_object(RunHandle run) {
+  const PlanRun::Trip trip = run->trip;
+  run.walking.set_gathering(run.id, {});
+  std::ranges::for_each(run.members(), [&](PersonId member) { run.walking.halt(member); });
+  choose_object(run);
+  run->trip = trip;
+  run->set(&PlanRun::ColdData::point, {});
+}
+
+std::vector<Position> approaches_to_objects(const RunView& run) try {
+  std::vector<Position> approaches;
+  if (const auto wanted = object_request_of(run)) {
+    for (const auto& [object, approach] : run.context.usable_objects.best_candidates(*wanted)) {
+      approaches.push_back(approach);
+    }
+  }
+  return approaches;
+} catch (const InputError&) {
+  return {};  // The objects have gone.
+}
+
 void request_candidate_routes(RunHandle run, CityRequest request) {
   const auto wanted = object_request_of(run);
   if (!wanted) return start_next_goal(run);
@@ -71,26 +93,34 @@ void request_candidate_routes(RunHandle run, CityRequest request) {
 }
 
 // The choice waits for the last route, so that it counts the bookings of simultaneous requests.
-void handle_candidate_route(RunHandle run, ObjectId candidate, city::Route route) {
+void handle_candidate_route(RunHandle run, ObjectId candidate, city::RouteAnswer answer) {
   agentlib::UsableObjects& objects = run.context.usable_objects;
   PlanRun::ColdData& choice = run->cold.edit();
-  if (!route.empty()) choice.candidate_routes[candidate] = std::move(route);
+  // An empty route stands for a blocked way.
+  if (!answer.route.empty() || answer.is_blocked)
+    choice.candidate_routes[candidate] = std::move(answer.route);
   if (--choice.candidates_pending > 0) return;
   const auto wanted = object_request_of(run);
   if (!wanted) return start_next_goal(run);
   const std::map<ObjectId, city::Route> routes = std::exchange(choice.candidate_routes, {});
   std::pair<float, ObjectId> best{infinity, {}};
   for (const auto& [object, way] : routes) {
-    best = std::min(best, {objects.cost_of(object, *wanted, way.length()), object});
+    if (!way.empty())
+      best = std::min(best, {objects.cost_of(object, *wanted, way.length()), object});
   }
-  if (best.first == infinity)
-    return fail_trip(run, fmt::format("there is no way to any {} that can be used", wanted->what));
+  if (best.first == infinity) {
+    std::string why = fmt::format("there is no way to any {} that can be used", wanted->what);
+    const bool is_blocked =
+        std::ranges::any_of(routes, [](const auto& way) { return way.second.empty(); });
+    return is_blocked && !approaches_to_objects(run).empty() ? wait_for_object(run, std::move(why))
+                                                             : fail_trip(run, std::move(why));
+  }
   const city::Waypoint end = routes.at(best.second).waypoints.back();
   run->set(&PlanRun::ColdData::object, best.second);
   run->set(&PlanRun::ColdData::point, Position{end.point, end.level});
   objects.book(best.second, run.id, static_cast<std::uint32_t>(wanted->people.size()));
   adopt_route(run, routes.at(best.second));
-  std::ranges::for_each(run.members(), [&](PersonId member) { run.count_start(member); });
+  count_trip_start(run);
 }
 
 void lend_to_object(RunHandle run, PersonId member) {

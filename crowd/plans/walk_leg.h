@@ -9,7 +9,9 @@ extern const Leg walk_leg;
 
 /// Requests a route from the party's position. The run must be idle.
 void begin_walk(RunHandle run);
-/// Sends all members along the route.
+/// Counts a trip for each member, unless that has been done.
+void count_trip_start(RunHandle run);
+/// Sends all members along the route. Those who wait and cannot reach it ask for their own.
 void adopt_route(RunHandle run, const city::Route& route);
 void handle_party_route(RunHandle run, RoutePurpose purpose, city::RouteAnswer answer);
 void handle_member_route(RunHandle run, const CityRequest& request, city::RouteAnswer answer);

@@ -17,7 +17,7 @@ constexpr Section crowd_service_section{"crowd service"};
 using agentlib::Presence;
 
 city::RouteAnswer from_wire(const proto::Routes::Route& wire) {
-  city::RouteAnswer answer{.failure = wire.failure()};
+  city::RouteAnswer answer{.failure = wire.failure(), .is_blocked = wire.is_blocked()};
   if (wire.has_place()) answer.route.place = {wire.place()};
   if (wire.has_entrance()) answer.route.entrance = {wire.entrance()};
   const auto& numbers = wire.waypoints();
@@ -47,12 +47,44 @@ void to_wire(const Outbox::RouteRequest& request, proto::FindRoutes::Query& wire
   wire.set_settles_for_near(request.query.accepts_nearest);
   wire.mutable_visitor()->Assign(request.query.visitor_kinds.begin(),
                                  request.query.visitor_kinds.end());
+  if (const std::optional<city::Danger>& danger = request.query.danger) {
+    proto::to_wire(danger->centre, *wire.mutable_danger()->mutable_centre());
+    wire.mutable_danger()->set_safe_distance(danger->safe_distance);
+  }
+  for (const Position& point : request.query.present_route) {
+    proto::to_wire(point, *wire.add_present_route());
+  }
+  wire.set_min_gain(request.query.min_gain);
   if (request.query.point) {
     proto::to_wire(*request.query.point, *wire.mutable_point());
   } else if (request.query.place) {
     wire.set_place(request.query.place.value);
   } else {
     wire.set_goal(request.query.goal);
+  }
+}
+
+void post_waits(const Outbox& outbox, proto::Participant& participant) {
+  using Kind = Outbox::WaitReport::Kind;
+  proto::WatchWays request;
+  for (const Outbox::Watch& watch : outbox.watches) {
+    proto::WatchWays::Watch& wire = *request.add_watches();
+    wire.set_person(watch.person.value);
+    for (const Outbox::RouteRequest& route : watch.routes) {
+      to_wire(route, *wire.add_queries());
+    }
+  }
+  if (!request.watches().empty()) participant.post(request);
+  for (const Outbox::WaitReport& wait : outbox.waits) {
+    const bool has_begun = wait.kind == Kind::begun;
+    participant.emit(has_begun ? "blocked" : "unblocked", wait.who, wait.place, wait.why);
+    if (!wait.was_ordered || wait.kind == Kind::dropped) continue;
+    proto::GroupReport report;
+    report.set_group(wait.who);
+    report.set_place(wait.place);
+    if (has_begun) report.set_failure(wait.why);
+    report.set_wait(has_begun ? proto::GroupReport::BEGINS : proto::GroupReport::ENDS);
+    participant.post(report);
   }
 }
 
@@ -129,6 +161,12 @@ void CrowdService::receive_posts() {
       crowds_.executor().handle_route(route.tag(), from_wire(route));
     }
   });
+  participant_.receive_from<proto::WaysOpened>(proto::city_service, [this](const auto& news) {
+    for (const proto::WaysOpened::Way& way : news.ways()) {
+      crowds_.executor().handle_opened_way({way.person()}, way.tag(),
+                                           way.has_place() ? PlaceId{way.place()} : PlaceId{});
+    }
+  });
   participant_.receive_from<proto::InPlace>(proto::city_service, [this](const auto& answer) {
     crowds_.executor().handle_confirmation(answer.tag(), answer.inside());
   });
@@ -145,9 +183,8 @@ void CrowdService::receive_posts() {
   });
 }
 
-// Every route is tested once, however many changes there are.
 void CrowdService::apply(std::span<const city::Change> changes) {
-  city::CityEdit all;
+  city::CityEdit& all = changed_ground_ ? *changed_ground_ : changed_ground_.emplace();
   for (const city::Change& change : changes) {
     atlas_.apply(change);
     ++city_changes_seen_;
@@ -157,7 +194,11 @@ void CrowdService::apply(std::span<const city::Change> changes) {
     std::ranges::copy(change.edit.patches, std::back_inserter(all.patches));
     std::ranges::copy(change.edit.doors, std::back_inserter(all.doors));
   }
-  crowds_.on_city_change(all);
+}
+
+// Every route is tested once, however many changes have come together.
+void CrowdService::react_to_changes() {
+  if (const auto all = std::exchange(changed_ground_, std::nullopt)) crowds_.on_city_change(*all);
 }
 
 void CrowdService::serve(proto::Service& service, const proto::FrameSource& world) {
@@ -184,12 +225,14 @@ void CrowdService::serve(proto::Service& service, const proto::FrameSource& worl
 }
 
 void CrowdService::set_up() {
+  react_to_changes();
   crowds_.request_initial_routes();
   flush();
   post_rule_feed();
 }
 
 void CrowdService::prepare() {
+  react_to_changes();
   if (population_.tick() == 0) statistics_->update();
 }
 
@@ -244,6 +287,7 @@ void CrowdService::flush() {
     query.set_place(confirmation.place.value);
     participant_.post(query);
   }
+  post_waits(outbox, participant_);
   for (const Outbox::Outcome& outcome : outbox.outcomes) {
     participant_.emit(outcome.failure.empty() ? "arrived" : "failed", outcome.who, outcome.place,
                       outcome.failure);

@@ -45,6 +45,7 @@ class CrowdService {
  private:
   void receive_posts();
   void apply(std::span<const city::Change> changes);
+  void react_to_changes();
   void flush();
   proto::Densities densities() const;
   proto::Census census(const proto::GetCensus& request) const;
@@ -59,6 +60,8 @@ class CrowdService {
   std::optional<Gauges> gauges_;
   std::optional<RunStatistics> statistics_;
   std::uint64_t city_changes_seen_ = 0;
+  /// The ground and doors of the changes that have been delivered for this tick, as one edit.
+  std::optional<city::CityEdit> changed_ground_;
   std::optional<Recorder> recorder_;
   const proto::FrameSource* recorded_world_ = nullptr;
   /// The ticks between density reports to CITY, and whether the last report showed a jam.

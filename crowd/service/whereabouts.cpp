@@ -171,6 +171,7 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
   const PlanRun& plan_run = crowds.executor()[person.party];
   const std::optional<agentlib::Body> body = context.population.people().body_of(id);
   if (person.presence == agentlib::Presence::expected) return "has not come yet";
+  if (plan_run.is_waiting(id)) return "waits for a way, since " + plan_run.cold->wait->reason;
   if (body && length(body->velocity) > min_moving_speed) return "";
   if (person.is_on_task() && !person.task()->step.is_queueing) return "";
   if (person.is_on_task()) return "queues for " + context.objects.name_of(person.task()->object);
@@ -188,7 +189,6 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
   switch (plan_run.phase) {
     case Phase::routing: return "is working out the way";
     case Phase::failed: return fmt::format("found no way, and goes on in {}", how_long);
-    case Phase::blocked: return "waits for a way";
     case Phase::following: return "keeps near the leader";
     case Phase::walking: return "waits for the others to arrive";
     case Phase::confirming:
@@ -197,6 +197,7 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
       return how_long.empty() ? "has arrived, and stays" : fmt::format("stays {} longer", how_long);
     case Phase::riding:
       return "waits for the bus at " + context.traffic.lines()[plan_run.ride()->from].name;
+    case Phase::blocked:
     case Phase::idle: break;
   }
   if (plan_run.motive == Motive::mind) return "";

@@ -53,7 +53,8 @@ void Engine::apply(const proto::ObjectNews& news) {
 void Engine::apply(const proto::GroupReport& report, Tick now) {
   if (state_.is_awake && !report.arrived())
     fact_base_.set(fact_base_.find(report.group()),
-                   Predicate::of(Trait::Kind::state, word::stranded), true, {{}, now});
+                   Predicate::of(Trait::Kind::state, word::stranded),
+                   report.wait() != proto::GroupReport::ENDS, {{}, now});
 }
 
 void Engine::set_library(RuleLibrary library, Tick now) {

@@ -32,6 +32,10 @@ void OrderOutcomes::note(const proto::Order& order) {
 }
 
 void OrderOutcomes::note(const proto::GroupReport& report) {
+  if (report.wait() == proto::GroupReport::BEGINS)
+    return set(fold(report.group()), fmt::format("Its way to {} was blocked.", report.place()));
+  if (report.wait() == proto::GroupReport::ENDS)
+    return set(fold(report.group()), fmt::format("It has gone on to {}.", report.place()));
   set(fold(report.group()), report.arrived()
                                 ? fmt::format("It has arrived at {}.", report.place())
                                 : fmt::format("Its last order failed: {}.", report.failure()));

@@ -114,9 +114,11 @@ void QuestionHandler::find(const proto::Who& who, const Request& request,
         who.has_group() && !found.group().empty() ? "group " + found.group() : describe(who);
     subject.front() = static_cast<char>(std::toupper(subject.front()));
     const std::string* outcome = order_outcomes_.find(who);
-    const std::string after = found.control() == "reacting" ? " It is reacting to an event."
-                              : outcome == nullptr          ? ""
-                                                            : " " + *outcome;
+    std::string after = found.control() == "reacting" ? " It is reacting to an event."
+                        : outcome == nullptr          ? ""
+                                                      : " " + *outcome;
+    if (found.waiting().starts_with("waits for a way"))
+      after += fmt::format(" It {}.", found.waiting());
     proto::Locate spot;
     *spot.mutable_point() = found.position();
     request.ask<proto::Location>(spot, [=](const proto::Location& location) {

@@ -76,9 +76,9 @@ TEST(Changes, SomebodyWhoseWayIsBarredFindsAnother) {
 TEST(Changes, AGoalThatIsCutOffIsReportedAndNotWalkedTowards) {
   TestWorld world(ring(change("at = '5s'\nclose = 'a'") + change("at = '5s'\nobstacle = 'b'", 25)));
   world.step(600);
-  ASSERT_EQ(world.outcomes.size(), 1);
-  EXPECT_EQ(world.outcomes[0].failure, "there is no way on foot to \"end\"");
-  EXPECT_EQ(world.crowds.trips().failed, 1);
+  ASSERT_EQ(world.events_of("blocked").size(), 1);
+  EXPECT_EQ(world.events_of("blocked")[0].why, "there is no way on foot to \"end\"");
+  EXPECT_TRUE(world.outcomes.empty());
   EXPECT_LT(world.positions()[0].x, 15);
 }
 

@@ -87,18 +87,17 @@ def test_a_script_as_windows_saves_it_ends_at_its_first_fault(start):
     assert done.stdout == "Creating group G of 1 at Town Museum.\n"
 
 
-def test_a_closed_door_fails_an_order_until_it_is_reopened(start):
+def test_a_closed_door_holds_up_an_order_until_it_is_reopened(start):
     cluster = start(*EMPTY_TOWN)
     cluster.say("create group G of 2 at the school", "group G: go to the bakery", "step 100",
                 'close the door of "Corner Bakery"', "step 40")
     halted = cluster.say("where is group G")
-    assert "no way on foot" in halted["text"]
-    assert cluster.say("step 100", "where is group G")["x"] == halted["x"]
-    there = cluster.say("reopen corner bakery", "step 10", "group G: go to the bakery",
-                        "step 3000", "where is group G")
+    assert "It waits for a way, since there is no way on foot" in halted["text"]
+    assert abs(cluster.say("step 100", "where is group G")["x"] - halted["x"]) < 10
+    there = cluster.say("reopen corner bakery", "step 3000", "where is group G")
     assert there["places"][0]["kind"] == "bakery"
     assert [e["type"] for e in cluster.events() if e["type"] not in ("used", "opened")] == [
-        "closed", "failed", "reopened", "arrived"]
+        "closed", "blocked", "reopened", "unblocked", "arrived"]
 
 
 def test_changes_are_checked_and_rebuild_only_their_tiles(start):

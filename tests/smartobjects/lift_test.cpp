@@ -92,19 +92,17 @@ TEST(Lift, TakesNobodyWhoseFloorItDoesNotServe) {
   world.say("place a lift at 12, 10.8 heading 270 with floors = [0, 1]");
   world.step(900);
   EXPECT_THAT(world.events_of("boarded"), IsEmpty());
-  EXPECT_EQ(world.crowds.trips().failed, 3);
+  EXPECT_THAT(world.events_of("blocked"), SizeIs(3));
 }
 
 TEST(Lift, RoutesUseItOnlyWhileItIsThere) {
   TestWorld world(tower_with(1, 0));
   ASSERT_TRUE(world.step_until([&] { return world.bodies()[0].z > 3; }, 600));
   world.say("remove object Lift");
-  EXPECT_TRUE(world.step_until([&] { return !world.outcomes.empty(); }, 300));
+  EXPECT_TRUE(world.step_until([&] { return !world.events_of("blocked").empty(); }, 300));
   EXPECT_EQ(world.bodies()[0].level, 1);
 
   world.say("place a lift at 6, 10 heading 270");
-  world.step(10);
-  world.say("person 0: go to top");
   EXPECT_TRUE(world.step_until([&] { return world.crowds.trips().arrived == 1; }, 900));
   EXPECT_EQ(world.bodies()[0].level, 2);
 }

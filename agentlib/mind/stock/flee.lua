@@ -2,6 +2,8 @@ local BEYOND_ITS_RADIUS, FAR_ENOUGH = 10, 100
 local FRESH = 10
 -- Whoever has fled and is then jostled back a few steps does not run again.
 local SLACK = 5
+-- Whoever finds every way out blocked waits for one, for as long as they are afraid.
+local PATIENCE = 86400
 
 local function fresh_alarm(self)
   local alarm = self:recall("alarm")
@@ -23,9 +25,9 @@ function running.run(self)
   local alarm = fresh_alarm(self)
   if not alarm then return "waiting" end
   if not alarm.x then
-    if self:hurry_to("exit") then self:leave() end
+    if self:hurry_to("exit", PATIENCE) then self:leave() end
   elseif alarm.distance < safe_from(alarm) then
-    self:flee(alarm, safe_from(alarm))
+    self:flee(alarm, safe_from(alarm), PATIENCE)
   end
   return "waiting"
 end
