@@ -206,15 +206,16 @@ void on_way_opened(RunHandle run, PersonId member, std::uint64_t choice, PlaceId
     stop_all_waiting(run, true);
     return choose_another_object(run);
   }
-  if (choice != 0 && run->phase == Phase::blocked && run->cold->wait->is_impatient) {
-    if (run.plan().kind == Plan::Kind::errands) {
-      if (run.context.atlas.city().places.contains(place)) run->destination = place;
-    } else if (choice <= run.plan().goals.size()) {
-      fail_trip(run, run->cold->wait->reason);
-      return start_goal_at(run, static_cast<std::uint32_t>(choice - 1));
-    }
-  }
-  run.request(RoutePurpose::resume, member);
+  const bool is_errand = run.plan().kind == Plan::Kind::errands;
+  const bool is_other_goal = choice != 0 && run->phase == Phase::blocked &&
+                             run->cold->wait->is_impatient &&
+                             (is_errand ? run.context.atlas.city().places.contains(place)
+                                        : choice <= run.plan().goals.size());
+  if (!is_other_goal) return run.request(RoutePurpose::resume, member);
+  fail_trip(run, run->cold->wait->reason);
+  if (!is_errand) return start_goal_at(run, static_cast<std::uint32_t>(choice - 1));
+  run->destination = place;
+  start_goal(run);
 }
 
 void wait_at_route_end(RunHandle run, PersonId member) {
