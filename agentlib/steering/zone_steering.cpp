@@ -1,5 +1,6 @@
 #include "agentlib/steering/zone_steering.h"
 
+#include "agentlib/fields/travel_field.h"
 #include "agentlib/steering/route_follower.h"
 
 namespace throng::agentlib {
@@ -58,7 +59,23 @@ class ZoneSteering {
     return false;
   }
 
+  /// Whether the person's field leads over the line within that many metres.
+  bool field_crosses(const Segment& line, float metres) const {
+    constexpr float stride = 0.3F;
+    const auto field = context_.fields.find(person_.field());
+    if (field == context_.fields.end()) return false;
+    for (Vec2 point = body_.position; line.distance_to(point) < metres; metres -= stride) {
+      const auto sample = field->second->sample({point, body_.level});
+      if (!sample) break;
+      const Segment step{point, point + sample->direction * stride};
+      if (step.intersection(line)) return true;
+      point = step.to;
+    }
+    return false;
+  }
+
   void approach_link(ObjectId id, const Zone& zone) {
+    if (person_.field()) return;
     any_leg_within(zone.range(), [&](std::uint32_t leg, const Segment& line, float left) {
       if (!route_.waypoints[leg].is_shaft || !zone.is_link_at(line.to) ||
           !context_.zones.serves(id, route_.waypoints[leg + 1].level))
@@ -78,6 +95,8 @@ class ZoneSteering {
       return line.intersection(middle).value_or(infinity) * line.length() <= left;
     };
     const float metres = zone.range() + length(zone.half_size) + step_length;
+    if (crosses({body_.position, steering_.aim}, metres)) return true;
+    if (person_.field()) return field_crosses(middle, metres);
     // A person who has strayed from the route will return to it, so test the route's leg too.
     if (person_.leg > 0 && person_.leg < route_.waypoints.size() &&
         route_.waypoints[person_.leg].level == body_.level) {
@@ -86,7 +105,7 @@ class ZoneSteering {
       if (is_still_before && crosses({leg.nearest_to(body_.position), leg.to}, metres)) return true;
     }
     const auto leg_crosses = [&](auto, Segment line, float left) { return crosses(line, left); };
-    return crosses({body_.position, steering_.aim}, metres) || any_leg_within(metres, leg_crosses);
+    return any_leg_within(metres, leg_crosses);
   }
 
   void approach_barrier(ObjectId id, const Zone& zone) {

@@ -149,7 +149,8 @@ def test_a_queue_leaves_a_way_along_a_corridor(tmp_path):
     kiosk = thing("kiosk", 20, 0.2, "service_seconds = 600", heading=90)
     played = Played(tmp_path, floor(50, 5) + kiosk + customers(25, 24, 0, 40, 5), 50)
     for x in range(50):
-        ys = sorted([0, 5] + [y for at, y in played.at_end() if abs(at - x) < 1])
+        ys = sorted([1.2 if abs(x - 20) < 2 else 0, 5]
+                    + [y for at, y in played.at_end() if abs(at - x) < 1])
         assert max(high - low for low, high in zip(ys, ys[1:])) > 1.7
 
 
