@@ -28,7 +28,7 @@ struct BlockKey {
   /// The same for a cell, counted from the origin.
   static std::pair<BlockKey, std::uint32_t> locate(Level on, int east, int north) {
     return {{on, north >> side_bits, east >> side_bits},
-            (north & (side - 1)) * side + (east & (side - 1))};
+            static_cast<std::uint32_t>((north & (side - 1)) * side + (east & (side - 1)))};
   }
   /// Visits the key of each block that the box touches, in ascending order.
   static void for_each_over(const Box& box, Level on, auto&& visit) {
