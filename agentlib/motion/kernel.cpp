@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "agentlib/motion/step_constants.h"
+#include "agentlib/motion/step_coefficients.h"
 #include "agentlib/motion/wall_avoidance.h"
 #include "base/threads.h"
 
@@ -16,7 +16,7 @@
 #define HWY_TARGET_INCLUDE "agentlib/motion/kernel.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-#include "agentlib/motion/neighbour_box-inl.h"
+#include "agentlib/motion/walker_lanes-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
@@ -25,43 +25,10 @@ namespace {
 
 constexpr Slot batch_size = StepBatch::capacity;
 
-/// Sums have a resolution of 2^-16 and room for thousands of neighbours.
-constexpr float fixed_point = 65536;
-
 /// Bodies go through all passes a batch at a time.
 struct Batch : StepBatch {
   /// These are copies because a vector load may reach into the next batch, which writes in place.
   Column facing_x, facing_y, last_speed;
-};
-
-/// The people in one vector, one to a lane.
-struct WalkerLanes {
-  Vectors position;
-  Floats z;
-  Floats extra_radius;
-  /// The unit heading.
-  Vectors facing;
-  /// The unit direction towards the aim.
-  Vectors course;
-  /// Positive where people pass on the right.
-  Floats side_bias;
-};
-
-/// One neighbour for each lane of Walkers.
-struct NeighbourLanes {
-  Vectors position;
-  Vectors velocity;
-  Floats z;
-  Floats extra_radius;
-  Floats desired_speed;
-  /// False in a lane that has no neighbours left.
-  Mask is_valid;
-};
-
-/// The accumulated effect of the neighbours so far.
-struct NeighbourSums {
-  Ints turn_x, turn_y, crowding, sidestep, contact_x, contact_y;
-  Floats speed_limit;
 };
 
 /// Finds the bodies of one row that lie within range of successive runs of walkers.
@@ -102,66 +69,8 @@ class RowCursor {
   Slot end_;
 };
 
-/// Excludes the person themself and anybody at the same point, to whom there is no direction.
-HWY_INLINE Mask is_in_range(Floats distance_squared) {
-  return And(Lt(distance_squared, splat(square(model::neighbour_range))),
-             Gt(distance_squared, splat(1e-12F)));
-}
-
-HWY_INLINE void add_neighbour(const WalkerLanes& me, const NeighbourLanes& other,
-                              NeighbourSums& sum) {
-  using namespace model;
-  const Vectors offset = other.position - me.position;
-  const Floats squared = dot(offset, offset);
-  // Every term below is zero at the edge of the range, so no other mask is needed.
-  const Mask in_range = And(And(other.is_valid, is_in_range(squared)),
-                            Lt(Abs(other.z - me.z), splat(neighbour_height)));
-  const Floats separation = Sqrt(IfThenElse(in_range, squared, splat(square(neighbour_range))));
-  const Floats inverse = splat(1) / separation;
-  const Floats ahead = dot(me.facing, offset);
-  // Subtracting the extra radii makes larger bodies keep the same gaps as average ones.
-  const Floats extra_radii = me.extra_radius + other.extra_radius;
-  const Floats spacing = separation - extra_radii;
-  const Floats aside = positive_part(Abs(cross(me.facing, offset)) - extra_radii);
-
-  constexpr float even_part = repulsion * fixed_point * (1 + repulsion_from_behind) / 2;
-  constexpr float facing_part = repulsion * fixed_point * (1 - repulsion_from_behind) / 2;
-  const Floats nearness = positive_part(splat(1) - spacing * splat(1 / repulsion_range));
-  const Floats weight = splat(even_part) + splat(facing_part) * ahead * inverse;
-  const Floats pressure = nearness * nearness * nearness * weight;
-  const Floats push = pressure * inverse;
-  sum.crowding = sum.crowding + to_ints(pressure);
-  sum.turn_x = sum.turn_x - to_ints(offset.x * push);
-  sum.turn_y = sum.turn_y - to_ints(offset.y * push);
-
-  const Floats if_standing =
-      IfThenElseZero(Eq(other.desired_speed, splat(0)), splat(standing_as_oncoming));
-  const Floats oncoming = positive_part(if_standing - dot(me.course, other.velocity));
-  const Floats to_left = cross(me.course, offset) + me.side_bias;
-  const Floats in_path = positive_part(splat(1) - Abs(to_left) * splat(1 / sidestep_width));
-  const Floats urgency =
-      (splat(neighbour_range) - separation) * splat(sidestep * fixed_point / neighbour_range);
-  const Floats to_right = CopySignToAbs(oncoming * in_path * urgency, to_left);
-  sum.sidestep =
-      sum.sidestep + to_ints(IfThenElseZero(Gt(dot(me.course, offset), splat(0)), to_right));
-
-  const Floats off_centre = aside * aside * splat(1 / square(path_half_width));
-  const Mask in_the_way = And(in_range, And(Gt(ahead, splat(0)), Lt(off_centre, splat(1))));
-  const Floats safe_speed = (spacing - splat(standstill_spacing)) * splat(1 / time_gap) +
-                            off_centre * splat(path_edge_speed);
-  sum.speed_limit = IfThenElse(in_the_way, Min(sum.speed_limit, safe_speed), sum.speed_limit);
-
-  const Floats overlap = splat(contact_distance) - spacing;
-
-  const Floats contact_push =
-      positive_part(overlap) * inverse * splat(contact_stiffness * fixed_point);
-  sum.contact_x = sum.contact_x - to_ints(offset.x * contact_push);
-  sum.contact_y = sum.contact_y - to_ints(offset.y * contact_push);
-}
-
-HWY_INLINE void add_neighbours(const WalkerLanes& me, const NeighbourBox& neighbour_box,
-                               Ints own_slots, Mask used, const BodyColumns& c, Slot begin,
-                               Slot end, NeighbourSums& sum) {
+HWY_INLINE void add_neighbours(WalkerLanes& walkers, const FieldOfView& view, Ints own_slots,
+                               Mask used, const BodyColumns& c, const ScratchColumns& courses, Slot begin, Slot end) {
   static constexpr std::array lane_bits{0x1,   0x2,   0x4,   0x8,   0x10,   0x20,   0x40,   0x80,
                                         0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000};
   const IntTag ints;
@@ -172,7 +81,7 @@ HWY_INLINE void add_neighbours(const WalkerLanes& me, const NeighbourBox& neighb
     const Slot count = std::min(lane_count(), end - begin);
     for (Slot lane = 0; lane < count; ++lane) {
       const Mask is_seen =
-          neighbour_box.contains(splat(c.x[begin + lane]), splat(c.y[begin + lane]));
+          view.may_contain(splat(c.x[begin + lane]), splat(c.y[begin + lane]));
       left = Or(left, IfThenElseZero(RebindMask(ints, is_seen), Set(ints, lane_bits[lane])));
     }
     // Clear the person's own bit. A shift of 16 clears none, for a person outside this run.
@@ -190,56 +99,37 @@ HWY_INLINE void add_neighbours(const WalkerLanes& me, const NeighbourBox& neighb
       const auto lanes = IndicesFromVec(FloatTag(), Max(bit, Zero(ints)));
       const auto pick = [&](const std::vector<float>& column)
                             HWY_ATTR { return TableLookupLanes(load(column, begin), lanes); };
-      add_neighbour(me,
-                    {{pick(c.x), pick(c.y)},
-                     {pick(c.velocity_x), pick(c.velocity_y)},
-                     pick(c.z),
-                     pick(c.extra_radius),
-                     pick(c.desired_speed),
-                     RebindMask(FloatTag(), Gt(lowest, Zero(ints)))},
-                    sum);
+      walkers.add({.position = {pick(c.x), pick(c.y)},
+                   .z = pick(c.z),
+                   .extra_radius = pick(c.extra_radius),
+                   .velocity = {pick(c.velocity_x), pick(c.velocity_y)},
+                   .course = {pick(courses.course_x), pick(courses.course_y)},
+                   .is_valid = RebindMask(FloatTag(), Gt(lowest, Zero(ints)))});
     }
   }
 }
 
-/// Two numbers from -1 to 1 for each person, as a hash of their id and the key.
-HWY_INLINE Vectors noise_for(const std::uint32_t* ids, std::uint32_t key) {
+/// A number from -1 to 1 for each person, as a hash of their id and the key.
+HWY_INLINE Floats noise_for(const std::uint32_t* ids, std::uint32_t key) {
   const hn::RebindToUnsigned<FloatTag> words;
   auto bits = Xor(Mul(LoadU(words, ids), Set(words, 0x9e3779b1U)), Set(words, key));
   bits = Mul(Xor(bits, hn::ShiftRight<16>(bits)), Set(words, 0x7feb352dU));
   bits = Mul(Xor(bits, hn::ShiftRight<15>(bits)), Set(words, 0x846ca68bU));
-  const Ints mixed = BitCast(IntTag(), Xor(bits, hn::ShiftRight<16>(bits)));
-  return Vectors{to_floats(mixed), to_floats(hn::ShiftLeft<16>(mixed))} * splat(0x1p-31F);
+  return to_floats(BitCast(IntTag(), bits)) * splat(0x1p-31F);
 }
 
-HWY_INLINE void propose_step(const WalkerLanes& me, const NeighbourSums& sum, const BodyColumns& c,
-                             Slot slot, std::uint32_t noise_key, Batch& batch) {
-  using namespace model;
-  const Floats scale = splat(1 / fixed_point);
-  const Floats desired_speed = load(c.desired_speed, slot);
-  const Slot index = slot - batch.begin;
-  const Floats last_speed = load(batch.last_speed, index);
-
-  const Floats crush_speed_limit =
-      positive_part(splat(crush_repulsion) - to_floats(sum.crowding) * scale);
-  const Floats allowed =
-      Min(Min(Max(sum.speed_limit, splat(shuffle_speed)), crush_speed_limit), desired_speed);
-  const Floats speed = Min(allowed, last_speed + splat(acceleration * seconds_per_tick));
-  const Vectors contact = Vectors{to_floats(sum.contact_x), to_floats(sum.contact_y)} * scale;
-  const Floats contact_scale =
-      splat(contact_speed_limit) / Max(length(contact), splat(contact_speed_limit));
-  const Vectors step = (me.facing * speed + contact * contact_scale) * splat(seconds_per_tick);
-
-  const Floats slowdown =
-      positive_part(splat(1) - last_speed / Max(desired_speed, splat(slowest_speed)));
-  const Vectors avoidance = Vectors{to_floats(sum.turn_x), to_floats(sum.turn_y)} +
-                            right_of(me.course) * to_floats(sum.sidestep);
-  const Vectors jitter = noise_for(&c.id[slot], noise_key) * (splat(noise) * slowdown);
-  const Vectors wanted = me.course + (avoidance * scale + jitter) * load(c.avoidance_weight, slot);
-
-  store(wanted, batch.wanted_x, batch.wanted_y, index);
-  store(step, batch.step_x, batch.step_y, index);
-  store(speed, batch.speed, index);
+void find_courses(Bodies& bodies, Slot begin, Slot end) {
+  constexpr float min_aim_distance = 1e-4F;
+  const BodyColumns& c = bodies.columns();
+  ScratchColumns& courses = bodies.scratch_columns();
+  for (Slot slot = begin; slot < end; slot += lane_count()) {
+    const Vectors to_aim = load(c.aim_x, c.aim_y, slot) - load(c.x, c.y, slot);
+    const Floats separation = length(to_aim);
+    const Mask is_walking =
+        And(Gt(load(c.desired_speed, slot), splat(0)), Gt(separation, splat(min_aim_distance)));
+    store(to_aim * IfThenElseZero(is_walking, splat(1) / separation), courses.course_x,
+          courses.course_y, slot);
+  }
 }
 
 void load_headings(const BodyColumns& c, Batch& batch) {
@@ -254,14 +144,15 @@ void load_headings(const BodyColumns& c, Batch& batch) {
     store(splat(0), *column, index);
   }
   for (StepBatch::Column* column :
-       {&batch.wanted_x, &batch.wanted_y, &batch.step_x, &batch.step_y, &batch.speed}) {
+       {&batch.wanted_x, &batch.wanted_y, &batch.step_x, &batch.step_y, &batch.speed, &batch.wall_nearness}) {
     store(splat(0), *column, batch.end - batch.begin);
   }
 }
 
-void propose_batch_steps(const Bodies& bodies, float side_bias, std::uint32_t noise_key,
-                         Batch& batch) {
+void propose_steps(Bodies& bodies, const StepCoefficients& coefficients, std::uint32_t noise_key,
+                   Batch& batch) {
   const BodyColumns& c = bodies.columns();
+  const ScratchColumns& courses = bodies.scratch_columns();
   const std::span<const std::uint32_t> keys = bodies.keys();
   std::array rows{RowCursor(keys, -CellKey::row_step, keys[batch.begin]),
                   RowCursor(keys, 0, keys[batch.begin]),
@@ -274,35 +165,34 @@ void propose_batch_steps(const Bodies& bodies, float side_bias, std::uint32_t no
       --last;
     }
     const Mask used = FirstN(FloatTag(), last - first + 1);
-    const Vectors position = load(c.x, c.y, first);
-    const WalkerLanes me{position,
-                         load(c.z, first),
-                         load(c.extra_radius, first),
-                         load(batch.facing_x, batch.facing_y, first - batch.begin),
-                         unit(load(c.aim_x, c.aim_y, first) - position),
-                         splat(side_bias)};
-    const Ints zero = Zero(IntTag());
-    NeighbourSums sum{zero, zero, zero, zero, zero, zero, splat(model::fastest_speed)};
-    const NeighbourBox neighbour_box(position, me.course, me.facing, me.extra_radius);
+    const Slot index = first - batch.begin;
+    WalkerLanes walkers(coefficients, c, first, load(courses.course_x, courses.course_y, first),
+                        load(batch.facing_x, batch.facing_y, index));
+    const FieldOfView view = walkers.field_of_view();
     const Ints own_slots = Iota(IntTag(), static_cast<int>(first));
     for (RowCursor& row : rows) {
       const auto [begin, end] = row.advance(keys[first], keys[last]);
-      add_neighbours(me, neighbour_box, own_slots, used, c, begin, end, sum);
+      add_neighbours(walkers, view, own_slots, used, c, courses, begin, end);
     }
-    propose_step(me, sum, c, first, noise_key, batch);
+    const Floats last_speed = load(batch.last_speed, index);
+    const Floats speed = walkers.speed(last_speed, load(batch.wall_nearness, index));
+    store(speed, batch.speed, index);
+    store(walkers.velocity(speed) * splat(seconds_per_tick), batch.step_x, batch.step_y, index);
+    store(walkers.wanted_direction(last_speed, noise_for(&c.id[first], noise_key)), batch.wanted_x,
+          batch.wanted_y, index);
     first = last + 1;
   }
 }
 
 /// Positions and velocities go to `next`, because other batches still read the old values.
-void apply_steps(const Batch& batch, BodyColumns& c, ScratchColumns& next) {
+void apply_steps(const Batch& batch, float turn_share, BodyColumns& c, ScratchColumns& next) {
   for (Slot slot = batch.begin; slot < batch.end; slot += lane_count()) {
     const Slot index = slot - batch.begin;
     const Vectors step = load(batch.step_x, batch.step_y, index);
     const Vectors heading = load(c.heading_x, c.heading_y, slot);
     const Vectors turn = unit(load(batch.wanted_x, batch.wanted_y, index)) - heading;
     const Floats turn_rate =
-        IfThenElseZero(Gt(load(c.desired_speed, slot), splat(0)), splat(model::turn_rate));
+        IfThenElseZero(is_nonzero(load(next.course_x, next.course_y, slot)), splat(turn_share));
 
     store(load(c.x, c.y, slot) + step, next.x, next.y, slot);
     store(step * splat(ticks_per_second), next.velocity_x, next.velocity_y, slot);
@@ -312,15 +202,16 @@ void apply_steps(const Batch& batch, BodyColumns& c, ScratchColumns& next) {
   }
 }
 
-void move_batch(Bodies& bodies, const city::LevelWallGrids& walls, float side_bias,
-                std::uint32_t noise_key, Slot begin) {
+void move_batch(Bodies& bodies, const city::LevelWallGrids& walls,
+                const StepCoefficients& coefficients, std::uint32_t noise_key, Slot begin) {
   Batch batch;  // NOLINT(*-member-init): each pass fills what the next one reads
   batch.begin = begin;
   batch.end = std::min(begin + batch_size, static_cast<Slot>(bodies.size()));
   load_headings(bodies.columns(), batch);
-  propose_batch_steps(bodies, side_bias, noise_key, batch);
-  avoid_walls(walls, bodies.columns(), batch);
-  apply_steps(batch, bodies.columns(), bodies.scratch_columns());
+  sense_walls(walls, coefficients.wall_drag_range, bodies.columns(), batch);
+  propose_steps(bodies, coefficients, noise_key, batch);
+  avoid_walls(coefficients.wall_repulsion, bodies.columns(), batch);
+  apply_steps(batch, coefficients.turn_rate, bodies.columns(), bodies.scratch_columns());
 }
 
 }  // namespace
@@ -330,18 +221,23 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace throng::agentlib {
 
+HWY_EXPORT(find_courses);
 HWY_EXPORT(move_batch);
 
-void move_bodies(Bodies& bodies, const city::LevelWallGrids& walls, city::DrivingSide side,
-                 Seed seed, Tick tick) {
-  const float side_bias = side == city::DrivingSide::right ? model::side_bias : -model::side_bias;
+void move_bodies(Bodies& bodies, const city::LevelWallGrids& walls,
+                 const WalkingParameters& parameters, city::DrivingSide side, Seed seed, Tick tick) {
+  const StepCoefficients coefficients(parameters, side == city::DrivingSide::right);
   constexpr Slot batch_size = HWY_NAMESPACE::batch_size;
   constexpr Slot batches_per_task = 8;
   const auto batches = static_cast<Slot>((bodies.size() + batch_size - 1) / batch_size);
   const std::uint32_t noise_key = Random(seed, 0, tick / ticks_per_second, "walking noise").bits();
+  parallel_for(0, batches, 8 * batches_per_task, [&](Slot first, Slot end) {
+    const Slot end_slot = std::min(end * batch_size, static_cast<Slot>(bodies.size()));
+    HWY_DYNAMIC_DISPATCH(find_courses)(bodies, first * batch_size, end_slot);
+  });
   parallel_for(0, batches, batches_per_task, [&](Slot first, Slot end) {
     for (Slot batch = first; batch < end; ++batch) {
-      HWY_DYNAMIC_DISPATCH(move_batch)(bodies, walls, side_bias, noise_key, batch * batch_size);
+      HWY_DYNAMIC_DISPATCH(move_batch)(bodies, walls, coefficients, noise_key, batch * batch_size);
     }
   });
 

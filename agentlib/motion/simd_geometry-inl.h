@@ -45,12 +45,22 @@ HWY_INLINE Floats to_floats(Ints value) {
   return hn::ConvertTo(FloatTag(), value);
 }
 
-/// Rounds to the nearest integer, for magnitudes below 2^22. Adding 1.5 × 2^23 leaves the integer
-/// in the low bits, which is cheaper than Highway's overflow-safe conversion.
-HWY_INLINE Ints to_ints(Floats value) {
-  const Floats shift = splat(0x1.8p23F);
-  return hn::BitCast(IntTag(), value + shift) - hn::BitCast(IntTag(), shift);
-}
+/// A sum in fixed point, which therefore does not depend on the order of its terms. It has a
+/// resolution of 2^-16, and room for thousands of terms of magnitude below 64.
+class ExactSum {
+ public:
+  HWY_INLINE ExactSum() : units_(hn::Zero(IntTag())) {}
+
+  HWY_INLINE void add(Floats term) {
+    // Adding 1.5 × 2^7 rounds the term, and leaves its units in the low bits.
+    const Floats shift = splat(0x1.8p7F);
+    units_ = units_ + (hn::BitCast(IntTag(), term + shift) - hn::BitCast(IntTag(), shift));
+  }
+  HWY_INLINE Floats total() const { return to_floats(units_) * splat(0x1p-16F); }
+
+ private:
+  Ints units_;
+};
 
 HWY_INLINE Vectors operator+(const Vectors& a, const Vectors& b) {
   return {a.x + b.x, a.y + b.y};
@@ -72,6 +82,9 @@ HWY_INLINE Floats length(const Vectors& a) {
 }
 HWY_INLINE Vectors unit(const Vectors& a) {
   return a * (splat(1) / hn::Max(length(a), splat(1e-6F)));
+}
+HWY_INLINE Mask is_nonzero(const Vectors& a) {
+  return hn::Gt(dot(a, a), splat(0));
 }
 HWY_INLINE Vectors right_of(const Vectors& a) {
   return {a.y, hn::Neg(a.x)};

@@ -1,11 +1,13 @@
 #include "agentlib/motion/wall_avoidance.h"
 
-#include "agentlib/motion/step_constants.h"
-
 namespace throng::agentlib {
 namespace {
 
 using city::WallQuad;
+
+constexpr float wall_repulsion_range = 0.4F;
+/// Covers the rounding of `wall_clearance` as it is counted down.
+constexpr float clearance_rounding = 0.02F;
 
 /// A wall as seen from one point: a half-plane that limits movement against `normal`. A segment is
 /// convex, so a step within the limit keeps its distance from the whole wall.
@@ -51,13 +53,10 @@ Vec2 constrain_step(std::span<const WallQuad> walls, Vec2 position, Vec2 step, f
   return step * share;
 }
 
-/// Whether a wall may be near enough to repel a person or to limit their step.
-bool may_be_near_wall(float wall_clearance, float speed) {
-  constexpr float rounding = 0.02F;
-  constexpr float standing_reach =
-      model::wall_distance + model::contact_speed_limit * seconds_per_tick;
-  return wall_clearance <= std::max(model::wall_range + rounding,
-                                    standing_reach + rounding + speed * seconds_per_tick);
+/// The distance within which a wall may repel a person or limit their step.
+float reach_of(float desired_speed) {
+  const float top_speed = std::abs(desired_speed) + StepBatch::max_contact_speed;
+  return std::max(wall_repulsion_range, model::wall_distance + top_speed * seconds_per_tick);
 }
 
 float clearance_among(std::span<const WallQuad> walls, Vec2 point) {
@@ -71,64 +70,65 @@ float clearance_among(std::span<const WallQuad> walls, Vec2 point) {
 
 }  // namespace
 
-[[gnu::flatten]] WallContact resolve_wall_contact(std::span<const WallQuad> near, Vec2 position,
-                                                  Vec2 step) {
-  const city::NearestWall nearest = city::nearest_wall(near, position);
-  // This avoids a branch, which would be unpredictable for people who walk along a kerb.
-  const float nearness = std::max(1 - nearest.distance / model::wall_range, 0.0F);
-  const Vec2 repulsion =
-      nearest.away * (model::wall_repulsion * square(nearness) *
-                      static_cast<float>(nearest.is_in_front) / std::max(nearest.distance, 1e-6F));
-  const float reach = model::wall_distance + length(step);
-  return {nearest.distance < reach ? constrain_step(near, position, step, reach) : step, repulsion};
+Vec2 slide_along_walls(std::span<const WallQuad> near, Vec2 position, Vec2 step) {
+  return constrain_step(near, position, step, model::wall_distance + length(step));
 }
 
 // Each loop runs over a list that the previous loop built without branching. So the cache misses of
 // many people overlap, and few people reach the code whose branches are hard to predict.
-[[gnu::flatten]] void avoid_walls(const city::LevelWallGrids& walls, BodyColumns& c,
+[[gnu::flatten]] void sense_walls(const city::LevelWallGrids& walls, float range, BodyColumns& c,
                                   StepBatch& steps) {
-  // NOLINTBEGIN(*-member-init): filled before they are read
-  std::array<Slot, StepBatch::capacity> slots;
-  std::array<std::uint32_t, StepBatch::capacity> cells;
-  std::array<const city::WallGrid*, StepBatch::capacity> grids;
-  // NOLINTEND(*-member-init)
   const Slot begin = steps.begin;
+  const float look_up_range = std::max(range, reach_of(model::fastest_speed)) + clearance_rounding;
   float* wall_clearance = c.wall_clearance.data();
-  std::size_t candidates = 0;
+  Slot count = 0;
   for (Slot slot = begin, end = steps.end; slot < end; ++slot) {
-    slots[candidates] = slot;
-    candidates +=
-        static_cast<std::size_t>(may_be_near_wall(wall_clearance[slot], steps.speed[slot - begin]));
+    steps.beside_walls[count].slot = slot;
+    count += static_cast<Slot>(wall_clearance[slot] <= look_up_range);
+    steps.wall_nearness[slot - begin] = 0;
   }
-  for (std::size_t entry = 0; entry < candidates; ++entry) {
-    const Slot slot = slots[entry];
-    grids[entry] = &walls[c.level[slot]];
-    cells[entry] = grids[entry]->cell_of({c.x[slot], c.y[slot]});
-    grids[entry]->prefetch_cell(cells[entry]);
+  const std::span candidates = std::span(steps.beside_walls).first(count);
+  for (auto& [slot, grid, cell] : candidates) {
+    grid = &walls[c.level[slot]];
+    cell = grid->cell_of({c.x[slot], c.y[slot]});
+    grid->prefetch_cell(cell);
   }
-  for (std::size_t entry = 0; entry < candidates; ++entry) {
-    grids[entry]->prefetch_walls(cells[entry]);
+  for (const StepBatch::BesideWalls& body : candidates) {
+    body.grid->prefetch_walls(body.cell);
   }
-  std::array<std::uint32_t, StepBatch::capacity> touching;  // NOLINT(*-member-init): likewise
-  std::size_t count = 0;
-  for (std::uint32_t entry = 0; entry < candidates; ++entry) {
-    const Slot slot = slots[entry];
-    wall_clearance[slot] =
-        clearance_among(grids[entry]->in_cell(cells[entry]), {c.x[slot], c.y[slot]});
-    touching[count] = entry;
-    count +=
-        static_cast<std::size_t>(may_be_near_wall(wall_clearance[slot], steps.speed[slot - begin]));
+  count = 0;
+  const float per_range = 1 / range;
+  for (const StepBatch::BesideWalls body : candidates) {
+    const Slot slot = body.slot;
+    const float clearance = clearance_among(body.grid->in_cell(body.cell), {c.x[slot], c.y[slot]});
+    wall_clearance[slot] = clearance;
+    steps.wall_nearness[slot - begin] = std::max(1 - clearance * per_range, 0.0F);
+    steps.beside_walls[count] = body;
+    count += static_cast<Slot>(clearance < reach_of(c.desired_speed[slot]));
   }
-  for (const std::uint32_t entry : std::span(touching).first(count)) {
-    const Slot slot = slots[entry];
-    const Slot index = slot - begin;
-    const WallContact contact =
-        resolve_wall_contact(grids[entry]->in_cell(cells[entry]), {c.x[slot], c.y[slot]},
-                             {steps.step_x[index], steps.step_y[index]});
-    steps.step_x[index] = contact.step.x;
-    steps.step_y[index] = contact.step.y;
-    steps.wanted_x[index] += contact.repulsion.x;
-    steps.wanted_y[index] += contact.repulsion.y;
+  steps.count_beside_walls = count;
+}
+
+[[gnu::flatten]] void avoid_walls(float repulsion, const BodyColumns& c, StepBatch& steps) {
+  for (const auto& [slot, grid, cell] :
+       std::span(steps.beside_walls).first(steps.count_beside_walls)) {
+    const Slot index = slot - steps.begin;
+    const Vec2 position{c.x[slot], c.y[slot]};
+    const std::span<const WallQuad> near = grid->in_cell(cell);
+    const city::NearestWall nearest = city::nearest_wall(near, position);
+    // This avoids a branch, which would be unpredictable for people who walk along a kerb.
+    const float nearness = std::max(1 - nearest.distance / wall_repulsion_range, 0.0F);
+    const Vec2 turn =
+        nearest.away * (repulsion * square(nearness) * static_cast<float>(nearest.is_in_front) /
+                        std::max(nearest.distance, 1e-6F));
+    steps.wanted_x[index] += turn.x;
+    steps.wanted_y[index] += turn.y;
+
+    Vec2 step{steps.step_x[index], steps.step_y[index]};
+    const float reach = model::wall_distance + length(step);
+    if (nearest.distance < reach) step = constrain_step(near, position, step, reach);
+    steps.step_x[index] = step.x;
+    steps.step_y[index] = step.y;
   }
 }
 

@@ -5,31 +5,41 @@
 
 namespace throng::agentlib {
 
-/// The effect of the walls on one step.
-struct WallContact {
-  /// The step, shortened or deflected so that it keeps its distance from every wall.
-  Vec2 step;
-  /// The nearest wall's contribution to the desired direction.
-  Vec2 repulsion;
-};
-
-/// The step must be at most half a metre long, and `near` must hold the walls near its start.
-WallContact resolve_wall_contact(std::span<const city::WallQuad> near, Vec2 position, Vec2 step);
+/// Shortens or deflects a step so that it keeps its distance from every wall. The step must be at
+/// most half a metre long, and `near` must hold the walls near its start.
+Vec2 slide_along_walls(std::span<const city::WallQuad> near, Vec2 position, Vec2 step);
 
 /// The proposed steps of a run of consecutive bodies, which each pass of the kernel hands on to the
 /// next.
 struct StepBatch {
   /// A batch of this size fits in the L1 cache.
   static constexpr Slot capacity = 256;
+  /// The most that the pushes of others add to a person's speed, in m/s.
+  static constexpr float max_contact_speed = 0.6F;
   /// Indexed by slot minus `begin`.
   using Column = std::array<float, capacity + BodyColumns::padding>;
 
   Slot begin;
   Slot end;
   Column wanted_x, wanted_y, step_x, step_y, speed;
+  /// 1 at a wall, falling to 0 at the range that `sense_walls` was given.
+  Column wall_nearness;
+
+  /// A body that walls may repel or obstruct.
+  struct BesideWalls {
+    Slot slot;
+    const city::WallGrid* grid;
+    std::uint32_t cell;
+  };
+  std::array<BesideWalls, capacity> beside_walls;
+  Slot count_beside_walls;
 };
 
-/// Deflects and shortens the steps that walls obstruct, and updates `wall_clearance`.
-void avoid_walls(const city::LevelWallGrids& walls, BodyColumns& c, StepBatch& steps);
+/// Updates `wall_clearance`, and fills in what the batch says about walls. `range` must be less than
+/// WallGrid::query_radius.
+void sense_walls(const city::LevelWallGrids& walls, float range, BodyColumns& c, StepBatch& steps);
+
+/// Turns the wanted directions away from walls, and limits the steps that walls obstruct.
+void avoid_walls(float repulsion, const BodyColumns& c, StepBatch& steps);
 
 }  // namespace throng::agentlib

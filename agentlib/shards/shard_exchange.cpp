@@ -174,15 +174,17 @@ void refresh_halos(Shard& shard) {
   }
 }
 
-void refresh_halo_speeds(Shard& shard) {
-  using HaloSpeed = std::tuple<PersonId, float, float>;
+void refresh_halo_aims(Shard& shard) {
+  using HaloAim = std::tuple<PersonId, Vec2, float, float>;
   BodyColumns& c = shard.bodies.columns();
-  const auto halo_speed_at = [&](Slot slot) {
-    return HaloSpeed{shard.bodies.id_at(slot), c.desired_speed[slot], c.z[slot]};
+  const auto halo_aim_at = [&](Slot slot) {
+    return HaloAim{shard.bodies.id_at(slot), shard.bodies.aim_at(slot), c.desired_speed[slot], c.z[slot]};
   };
-  for (const auto& [id, desired_speed, z] : exchange_halos<HaloSpeed>(shard, halo_speed_at)) {
-    c.desired_speed[shard.bodies.slot_of(id)] = desired_speed;
-    c.z[shard.bodies.slot_of(id)] = z;
+  for (const auto& [id, aim, desired_speed, z] : exchange_halos<HaloAim>(shard, halo_aim_at)) {
+    const Slot slot = shard.bodies.slot_of(id);
+    std::tie(c.aim_x[slot], c.aim_y[slot]) = Vec2::fields(aim);
+    c.desired_speed[slot] = desired_speed;
+    c.z[slot] = z;
   }
 }
 

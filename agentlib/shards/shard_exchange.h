@@ -15,7 +15,7 @@ Migrations exchange_migrants(Shard& shard, bool is_repartitioned);
 /// Nobody has moved since the halos were sent, but steering has changed aims and desired speeds.
 void refresh_halos(Shard& shard);
 /// Refreshes only the fields that steering changes and the kernel reads from a neighbour.
-void refresh_halo_speeds(Shard& shard);
+void refresh_halo_aims(Shard& shard);
 std::vector<RightOfWay::HaloPerson> exchange_halo_people(Shard& shard);
 /// Fills `remote_bodies` with the companions and leaders who are beyond the halo.
 void fetch_remote_companions(Shard& shard);

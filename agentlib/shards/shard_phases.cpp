@@ -208,10 +208,10 @@ CommitResult move_shard(Shard& shard, Tick tick, const std::vector<Hazard>& haza
                         const std::optional<Partition>& partition) {
   const HazardContacts contacts = find_hazard_contacts(shard, hazards);
   yield_to_traffic(shard, hazards, contacts, tick);
-  refresh_halo_speeds(shard);
+  refresh_halo_aims(shard);
   const Stopwatch::time_point start = Stopwatch::now();
   const city::Atlas& atlas = shard.atlas;
-  move_bodies(shard.bodies, atlas.all_walls(), atlas.city().driving_side, shard.seed, tick);
+  move_bodies(shard.bodies, atlas.all_walls(), shard.parameters, atlas.city().driving_side, shard.seed, tick);
   keep_out_of_vehicles(shard, hazards, contacts);
   if (atlas.has_slopes()) follow_slopes(shard);
   shard.busy_time += Stopwatch::now() - start;

@@ -27,6 +27,14 @@ Steering steer_activity(Person& person, const Body& body, const SteeringContext&
   return {.aim = body.position, .ticks = never};
 }
 
+/// Quick people also keep shorter time gaps, within limits. So a door passes more students than
+/// ordinary adults.
+void walk_in_own_manner(const Person& person, Steering& steering) {
+  steering.headway_factor = std::clamp(person.free_speed() / model::mean_speed, 0.5F, 1.5F);
+  steering.eagerness = static_cast<float>(person.walk_options.eagerness) / 100;
+  if (!person.walk_options.avoids) steering.avoidance_weight = 0;
+}
+
 /// Each modifier may overrule those before it: what others want gives way to what the ground and
 /// the objects allow.
 void apply_modifiers(Person& person, const Body& body, const SteeringContext& context,
@@ -37,8 +45,8 @@ void apply_modifiers(Person& person, const Body& body, const SteeringContext& co
     apply_steering_bias(person, body, context, steering);
   if (person.held_by || context.zones.may_reach(body.position))
     obey_zones(person, body, context, steering);
+  walk_in_own_manner(person, steering);
   slow_on_stairs(person, body, context, steering);
-  if (!person.walk_options.avoids) steering.avoidance_weight = 0;
 }
 
 Steering steer_and_modify(Person& person, const Body& body, const SteeringContext& context) {

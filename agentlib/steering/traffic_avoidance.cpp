@@ -292,7 +292,7 @@ Vec2 step_clear_of(const OrientedBox& vehicle, Vec2 from, Vec2 step, const city:
   if (vehicle.distance_to(from + step) >= required_clearance) return step;
   const Vec2 away = unit(from - vehicle.nearest_to(from));
   step += away * (required_clearance - vehicle.distance_to(from) - dot(step, away));
-  if (walls != nullptr) step = resolve_wall_contact(walls->near(from), from, step).step;
+  if (walls != nullptr) step = slide_along_walls(walls->near(from), from, step);
   return keeps_clear_of(vehicle, from, step) ? step : Vec2{};
 }
 

@@ -4,13 +4,15 @@
 #include <hwy/targets.h>
 
 #include "agentlib/core/physique.h"
-#include "agentlib/motion/step_constants.h"
+#include "agentlib/core/walking_parameters.h"
 #include "base/archive.h"
 #include "base/shape.h"
 #include "base/threads.h"
 
 namespace throng::agentlib {
 namespace {
+
+const WalkingParameters standard = standard_walking_parameters();
 
 /// A square room with a sharp wedge standing in it.
 const Shape room{{{{-30, -30}, {30, -30}, {30, 30}, {-30, 30}}, {{0, 0}, {20, 3}, {20, 0}}}};
@@ -32,7 +34,9 @@ std::vector<Body> mob(std::uint32_t count) {
     bodies.push_back({.id = PersonId::at(bodies.size()),
                       .position = position,
                       .aim = random.near({}, 80),
-                      .desired_speed = random.uniform(0.5F, model::fastest_speed)});
+                      .desired_speed = random.uniform(0.5F, model::fastest_speed),
+.eagerness = random.uniform(0, 1),
+.headway_factor = random.uniform(0.5F, 1.5F)});
   }
   return bodies;
 }
@@ -44,7 +48,7 @@ std::vector<Body> after(Tick ticks, const std::vector<Body>& start, Tick first =
   Bodies bodies;
   bodies.commit(start);
   for (Tick tick = first; tick < first + ticks; ++tick) {
-    move_bodies(bodies, walls, side, 1, tick);
+    move_bodies(bodies, walls, standard, side, 1, tick);
     bodies.commit();
   }
   std::vector<Body> end;
@@ -88,7 +92,7 @@ TEST(Kernel, WhatLiesBeyondTheLastBodyChangesNothing) {
     };
     std::apply([&](auto&... columns) { (spoil(columns), ...); },
                BodyColumns::fields(bodies.columns()));
-    move_bodies(bodies, {}, city::DrivingSide::right, 1, 0);
+    move_bodies(bodies, {}, standard, city::DrivingSide::right, 1, 0);
     for (const Body& expected : after(1, start)) {
       ASSERT_EQ(to_bytes(bodies.at(bodies.slot_of(expected.id))), to_bytes(expected)) << count;
     }
@@ -113,7 +117,7 @@ TEST(Kernel, SomebodyAloneReachesTheirPaceAndNoMore) {
                    .heading = {1, 0},
                    .aim = {1000, -10},
                    .desired_speed = 1.2F};
-  EXPECT_NEAR(after(1, {start})[0].velocity.x, model::acceleration * seconds_per_tick, 1e-4);
+  EXPECT_NEAR(after(1, {start})[0].velocity.x, standard.acceleration * seconds_per_tick, 1e-4);
   EXPECT_NEAR(after(30, {start})[0].velocity.x, 1.2, 1e-3);
 }
 
@@ -168,14 +172,10 @@ TEST(Kernel, OverlooksNobodyWhoMatters) {
     const Body& walker = walkers[index];
     const Vec2 offset = others[index].position - walker.position;
     const Vec2 course = unit(walker.aim - walker.position);
-    const bool repels = length(offset) < model::repulsion_range + 2 * max_extra_radius - 0.05F;
-    const bool is_passed =
-        dot(course, offset) > 0.02F && length(offset) < 1.95F &&
-        std::abs(cross(course, offset) + model::side_bias) < model::sidestep_width - 0.02F;
-    const bool is_in_the_way =
-        dot(walker.heading, offset) > 0.02F && length(offset) < 1.3F &&
-        std::abs(cross(walker.heading, offset)) < 0.3F + 2 * max_extra_radius;
-    if (!repels && !is_passed && !is_in_the_way) continue;
+    const bool repels = length(offset) < std::min(standard.repulsion_range - 0.05F, 0.8F);
+    const bool is_passed = dot(course, offset) > 0.02F && length(offset) < 1.9F &&
+                           std::abs(cross(course, offset)) < 0.25F;
+    if (!repels && !is_passed) continue;
     ASSERT_NE(to_bytes(together[index]), to_bytes(alone[index])) << index;
   }
 }

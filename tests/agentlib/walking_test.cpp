@@ -1,5 +1,6 @@
 // How people get along with each other and with the ground, in small scenes.
 
+#include "agentlib/core/walking_parameters.h"
 #include "tests/support/expect.h"
 #include "tests/support/figures.h"
 #include "tests/support/map_sketch.h"
@@ -148,7 +149,7 @@ city::City hillside() {
       .city;
 }
 
-TEST(Walking, StepsHalveThePace) {
+TEST(Walking, StepsSlowThePace) {
   TestWorld world(
       "[[crowd]]\npositions = [[-30, -20]]\nspeed = 1.4\nspeed_spread = 0\ngoal = 'cafe'",
       hillside());
@@ -160,7 +161,7 @@ TEST(Walking, StepsHalveThePace) {
   ticks_to(-25);
   const float level = ticks_to(-15);
   ticks_to(-5);
-  EXPECT_NEAR(level / ticks_to(5), model::upstairs_speed_factor, 0.03);
+  EXPECT_NEAR(level / ticks_to(5), world.population.parameters().upstairs_speed / model::mean_speed, 0.03);
 }
 
 TEST(Walking, AWheelchairAndItsCompanionsGoRoundSteps) {
