@@ -74,8 +74,13 @@ struct WalkingParameters {
   float wall_cost_range = 0;
   float crowding_cost = 0;
 
-  THRONG_FIELDS(time_gap, standstill_spacing, path_width, opposed_path_width, opposition, priority, creep_speed, min_spacing, acceleration, urge_range, urge_from_behind, caution_ahead, caution_in_merging, wall_drag, wall_drag_range, urge_gain, repulsion, repulsion_range, wall_repulsion, sidestep, sidestep_width, anticipation, side_preference, following, persistence, noise, turn_rate, contact_distance, contact_stiffness, eager_spacing, eager_repulsion, upstairs_speed, downstairs_speed, upstairs_flow, downstairs_flow, wall_cost,
-                wall_cost_range, crowding_cost);
+  THRONG_FIELDS(time_gap, standstill_spacing, path_width, opposed_path_width, opposition, priority,
+                creep_speed, min_spacing, acceleration, urge_range, urge_from_behind, caution_ahead,
+                caution_in_merging, wall_drag, wall_drag_range, urge_gain, repulsion,
+                repulsion_range, wall_repulsion, sidestep, sidestep_width, anticipation,
+                side_preference, following, persistence, noise, turn_rate, contact_distance,
+                contact_stiffness, eager_spacing, eager_repulsion, upstairs_speed, downstairs_speed,
+                upstairs_flow, downstairs_flow, wall_cost, wall_cost_range, crowding_cost);
 };
 
 /// One field of WalkingParameters, for code that reads or fits parameters by name.

@@ -70,7 +70,8 @@ class RowCursor {
 };
 
 HWY_INLINE void add_neighbours(WalkerLanes& walkers, const FieldOfView& view, Ints own_slots,
-                               Mask used, const BodyColumns& c, const ScratchColumns& courses, Slot begin, Slot end) {
+                               Mask used, const BodyColumns& c, const ScratchColumns& courses,
+                               Slot begin, Slot end) {
   static constexpr std::array lane_bits{0x1,   0x2,   0x4,   0x8,   0x10,   0x20,   0x40,   0x80,
                                         0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000};
   const IntTag ints;
@@ -80,8 +81,7 @@ HWY_INLINE void add_neighbours(WalkerLanes& walkers, const FieldOfView& view, In
     Ints left = Zero(ints);
     const Slot count = std::min(lane_count(), end - begin);
     for (Slot lane = 0; lane < count; ++lane) {
-      const Mask is_seen =
-          view.may_contain(splat(c.x[begin + lane]), splat(c.y[begin + lane]));
+      const Mask is_seen = view.may_contain(splat(c.x[begin + lane]), splat(c.y[begin + lane]));
       left = Or(left, IfThenElseZero(RebindMask(ints, is_seen), Set(ints, lane_bits[lane])));
     }
     // Clear the person's own bit. A shift of 16 clears none, for a person outside this run.
@@ -143,8 +143,8 @@ void load_headings(const BodyColumns& c, Batch& batch) {
   for (StepBatch::Column* column : {&batch.facing_x, &batch.facing_y, &batch.last_speed}) {
     store(splat(0), *column, index);
   }
-  for (StepBatch::Column* column :
-       {&batch.wanted_x, &batch.wanted_y, &batch.step_x, &batch.step_y, &batch.speed, &batch.wall_nearness}) {
+  for (StepBatch::Column* column : {&batch.wanted_x, &batch.wanted_y, &batch.step_x, &batch.step_y,
+                                    &batch.speed, &batch.wall_nearness}) {
     store(splat(0), *column, batch.end - batch.begin);
   }
 }
@@ -225,7 +225,8 @@ HWY_EXPORT(find_courses);
 HWY_EXPORT(move_batch);
 
 void move_bodies(Bodies& bodies, const city::LevelWallGrids& walls,
-                 const WalkingParameters& parameters, city::DrivingSide side, Seed seed, Tick tick) {
+                 const WalkingParameters& parameters, city::DrivingSide side, Seed seed,
+                 Tick tick) {
   const StepCoefficients coefficients(parameters, side == city::DrivingSide::right);
   constexpr Slot batch_size = HWY_NAMESPACE::batch_size;
   constexpr Slot batches_per_task = 8;

@@ -46,8 +46,8 @@ class WalkerLanes {
     limit_speed(encounter);
     feel_urge(encounter);
     steer_round(encounter, other.velocity);
-    const Floats push = positive_part(splat(k_.contact_distance) - encounter.spacing) *
-                        encounter.per_distance;
+    const Floats push =
+        positive_part(splat(k_.contact_distance) - encounter.spacing) * encounter.per_distance;
     push_x_.add(encounter.offset.x * push);
     push_y_.add(encounter.offset.y * push);
   }
@@ -57,13 +57,15 @@ class WalkerLanes {
     constexpr float max_urge = 4;
     constexpr float stopping_distance = 0.1F;
     const Floats urge = urge_.total() - wall_nearness * splat(k_.wall_drag);
-    const Floats factor = (splat(1) + Min(positive_part(urge) * splat(k_.urge_gain), splat(max_urge))) /
-                          (splat(1) + positive_part(Neg(urge)));
+    const Floats factor =
+        (splat(1) + Min(positive_part(urge) * splat(k_.urge_gain), splat(max_urge))) /
+        (splat(1) + positive_part(Neg(urge)));
     const Floats safe = speed_limit_ * factor * load(c_.headway_factor, first_);
     const Floats room =
         positive_part(least_spacing_ahead_ - splat(k_.min_spacing)) * splat(1 / stopping_distance);
     const Floats allowed = Max(safe, splat(k_.creep_speed)) * Min(room, splat(1));
-    return Min(Min(allowed, desired_speed_), last_speed + splat(k_.acceleration * seconds_per_tick));
+    return Min(Min(allowed, desired_speed_),
+               last_speed + splat(k_.acceleration * seconds_per_tick));
   }
 
   /// Includes the pushes of those who are in contact.
@@ -127,10 +129,12 @@ class WalkerLanes {
                 Min((splat(1) - dot(course_, other.course)) * splat(k_.opposition), splat(1))};
   }
 
-  /// People keep a time gap to those ahead, unless these are to one side or should let them go first.
+  /// People keep a time gap to those ahead, unless these are to one side or should let them go
+  /// first.
   HWY_INLINE void limit_speed(const Encounter& e) {
-    const Floats aside = cross(facing_, e.offset) * (splat(k_.per_path_width) +
-                                                    splat(k_.per_path_width_if_opposed) * e.opposition);
+    const Floats aside =
+        cross(facing_, e.offset) *
+        (splat(k_.per_path_width) + splat(k_.per_path_width_if_opposed) * e.opposition);
     const Floats lead = positive_part(Neg(e.own_cosine + e.their_cosine));
     const Floats limit = positive_part(e.spacing - standstill_spacing_) * splat(k_.per_time_gap) +
                          aside * aside + lead * splat(k_.priority);
@@ -143,8 +147,8 @@ class WalkerLanes {
   /// Those behind urge a person on. A crowd ahead, or one that converges, holds them back.
   HWY_INLINE void feel_urge(const Encounter& e) {
     const Floats nearness = positive_part(splat(1) - e.distance * splat(k_.per_urge_range));
-    const Floats gain = IfThenElse(Lt(e.own_cosine, splat(0)), splat(k_.urge_from_behind),
-                                   splat(k_.caution_ahead));
+    const Floats gain =
+        IfThenElse(Lt(e.own_cosine, splat(0)), splat(k_.urge_from_behind), splat(k_.caution_ahead));
     const Floats caution =
         gain * e.own_cosine + (e.own_cosine - e.their_cosine) * splat(k_.caution_in_merging);
     urge_.add(caution * nearness * (e.opposition - splat(1)));
@@ -156,8 +160,8 @@ class WalkerLanes {
     const Floats repulsion = nearness * nearness * repulsion_ * e.per_distance;
 
     const Floats drift = cross(course_, their_velocity);
-    const Floats closing = Min(positive_part(desired_speed_ - dot(course_, their_velocity)),
-                               splat(max_closing_speed));
+    const Floats closing =
+        Min(positive_part(desired_speed_ - dot(course_, their_velocity)), splat(max_closing_speed));
     // How far to the left the neighbour is expected to be when the two are level.
     const Floats miss =
         e.left + drift * e.along * splat(k_.anticipation) + e.opposition * splat(k_.side_bias);

@@ -35,8 +35,8 @@ struct StepBatch {
   Slot count_beside_walls;
 };
 
-/// Updates `wall_clearance`, and fills in what the batch says about walls. `range` must be less than
-/// WallGrid::query_radius.
+/// Updates `wall_clearance`, and fills in what the batch says about walls. `range` must be less
+/// than WallGrid::query_radius.
 void sense_walls(const city::LevelWallGrids& walls, float range, BodyColumns& c, StepBatch& steps);
 
 /// Turns the wanted directions away from walls, and limits the steps that walls obstruct.

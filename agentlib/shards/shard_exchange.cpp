@@ -178,7 +178,8 @@ void refresh_halo_aims(Shard& shard) {
   using HaloAim = std::tuple<PersonId, Vec2, float, float>;
   BodyColumns& c = shard.bodies.columns();
   const auto halo_aim_at = [&](Slot slot) {
-    return HaloAim{shard.bodies.id_at(slot), shard.bodies.aim_at(slot), c.desired_speed[slot], c.z[slot]};
+    return HaloAim{shard.bodies.id_at(slot), shard.bodies.aim_at(slot), c.desired_speed[slot],
+                   c.z[slot]};
   };
   for (const auto& [id, aim, desired_speed, z] : exchange_halos<HaloAim>(shard, halo_aim_at)) {
     const Slot slot = shard.bodies.slot_of(id);

@@ -211,7 +211,8 @@ CommitResult move_shard(Shard& shard, Tick tick, const std::vector<Hazard>& haza
   refresh_halo_aims(shard);
   const Stopwatch::time_point start = Stopwatch::now();
   const city::Atlas& atlas = shard.atlas;
-  move_bodies(shard.bodies, atlas.all_walls(), shard.parameters, atlas.city().driving_side, shard.seed, tick);
+  move_bodies(shard.bodies, atlas.all_walls(), shard.parameters, atlas.city().driving_side,
+              shard.seed, tick);
   keep_out_of_vehicles(shard, hazards, contacts);
   if (atlas.has_slopes()) follow_slopes(shard);
   shard.busy_time += Stopwatch::now() - start;

@@ -35,8 +35,8 @@ std::vector<Body> mob(std::uint32_t count) {
                       .position = position,
                       .aim = random.near({}, 80),
                       .desired_speed = random.uniform(0.5F, model::fastest_speed),
-.eagerness = random.uniform(0, 1),
-.headway_factor = random.uniform(0.5F, 1.5F)});
+                      .eagerness = random.uniform(0, 1),
+                      .headway_factor = random.uniform(0.5F, 1.5F)});
   }
   return bodies;
 }

@@ -161,7 +161,8 @@ TEST(Walking, StepsSlowThePace) {
   ticks_to(-25);
   const float level = ticks_to(-15);
   ticks_to(-5);
-  EXPECT_NEAR(level / ticks_to(5), world.population.parameters().upstairs_speed / model::mean_speed, 0.03);
+  EXPECT_NEAR(level / ticks_to(5), world.population.parameters().upstairs_speed / model::mean_speed,
+              0.03);
 }
 
 TEST(Walking, AWheelchairAndItsCompanionsGoRoundSteps) {
