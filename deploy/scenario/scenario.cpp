@@ -96,7 +96,9 @@ void read_walking(const TomlValue& value, proto::RunSpec& run) {
   std::ranges::transform(rows, std::back_inserter(names), &WalkingParameter::name);
   const TomlTable table(value, names);
   // A limit counts as it is written: the float 0.1 is a little above the 0.1 in a file.
-  const auto as_written = [](float limit) { return parse_number(fmt::to_string(limit)).value(); };
+  const auto as_written = [](float limit) {
+    return parse_number(fmt::format("{}", limit)).value();
+  };
   for (const WalkingParameter& row : rows) {
     const auto entry = table.find(row.name);
     if (!entry) continue;
