@@ -24,6 +24,8 @@ struct WalkingParameters {
   /// Nobody waits for room altogether, until they come to `min_spacing`.
   float creep_speed = 0;
   float min_spacing = 0;
+  /// People stop when those ahead of them stand about this densely, per square metre.
+  float jam_density = 0;
   float acceleration = 0;
 
   // Speed: the urge, which scales that limit.
@@ -56,8 +58,9 @@ struct WalkingParameters {
   float contact_distance = 0;
   float contact_stiffness = 0;
 
-  // These replace `standstill_spacing` and `repulsion` for a fully eager person.
+  // These replace `standstill_spacing`, `jam_density` and `repulsion` for a fully eager person.
   float eager_spacing = 0;
+  float eager_jam_density = 0;
   float eager_repulsion = 0;
 
   /// Horizontal speeds on stairs, for an adult of mean free speed.
@@ -75,12 +78,13 @@ struct WalkingParameters {
   float crowding_cost = 0;
 
   THRONG_FIELDS(time_gap, standstill_spacing, path_width, opposed_path_width, opposition, priority,
-                creep_speed, min_spacing, acceleration, urge_range, urge_from_behind, caution_ahead,
-                caution_in_merging, wall_drag, wall_drag_range, urge_gain, repulsion,
+                creep_speed, min_spacing, jam_density, acceleration, urge_range, urge_from_behind,
+                caution_ahead, caution_in_merging, wall_drag, wall_drag_range, urge_gain, repulsion,
                 repulsion_range, wall_repulsion, sidestep, sidestep_width, anticipation,
                 side_preference, following, persistence, noise, turn_rate, contact_distance,
-                contact_stiffness, eager_spacing, eager_repulsion, upstairs_speed, downstairs_speed,
-                upstairs_flow, downstairs_flow, wall_cost, wall_cost_range, crowding_cost);
+                contact_stiffness, eager_spacing, eager_jam_density, eager_repulsion,
+                upstairs_speed, downstairs_speed, upstairs_flow, downstairs_flow, wall_cost,
+                wall_cost_range, crowding_cost);
 };
 
 /// One field of WalkingParameters, for code that reads or fits parameters by name.

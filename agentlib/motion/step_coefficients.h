@@ -19,6 +19,8 @@ struct StepCoefficients : WalkingParameters {
   float per_path_width = 1 / path_width;
   float per_path_width_if_opposed = 1 / opposed_path_width - per_path_width;
   float per_urge_range = 1 / urge_range;
+  /// From the weighted count of those ahead, to about their number per square metre.
+  float crowding_to_density = 4 * per_urge_range * per_urge_range;
   float per_repulsion_range = 1 / repulsion_range;
   float per_sidestep_width = 1 / sidestep_width;
 };

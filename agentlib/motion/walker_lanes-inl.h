@@ -46,24 +46,26 @@ class WalkerLanes {
     limit_speed(encounter);
     feel_urge(encounter);
     steer_round(encounter, other.velocity);
-    const Floats push =
-        positive_part(splat(k_.contact_distance) - encounter.spacing) * encounter.per_distance;
-    push_x_.add(encounter.offset.x * push);
-    push_y_.add(encounter.offset.y * push);
+    feel_contact(encounter, other.velocity);
   }
 
   /// The speed along the heading.
   HWY_INLINE Floats speed(Floats last_speed, Floats wall_nearness) const {
     constexpr float max_urge = 4;
     constexpr float stopping_distance = 0.1F;
+    constexpr float speed_per_spare_density = 1.5F;
     const Floats urge = urge_.total() - wall_nearness * splat(k_.wall_drag);
     const Floats factor =
         (splat(1) + Min(positive_part(urge) * splat(k_.urge_gain), splat(max_urge))) /
         (splat(1) + positive_part(Neg(urge)));
     const Floats safe = speed_limit_ * factor * load(c_.headway_factor, first_);
+    const Floats jam_density = by_eagerness(k_.jam_density, k_.eager_jam_density);
+    const Floats uncrowded = (jam_density - crowding_.total() * splat(k_.crowding_to_density)) *
+                             splat(speed_per_spare_density);
     const Floats room =
         positive_part(least_spacing_ahead_ - splat(k_.min_spacing)) * splat(1 / stopping_distance);
-    const Floats allowed = Max(safe, splat(k_.creep_speed)) * Min(room, splat(1));
+    const Floats allowed =
+        Min(Max(safe, splat(k_.creep_speed)), positive_part(uncrowded)) * Min(room, splat(1));
     return Min(Min(allowed, desired_speed_),
                last_speed + splat(k_.acceleration * seconds_per_tick));
   }
@@ -71,8 +73,8 @@ class WalkerLanes {
   /// Includes the pushes of those who are in contact.
   HWY_INLINE Vectors velocity(Floats own_speed) const {
     const Floats most = splat(StepBatch::max_contact_speed);
-    const Vectors push = Vectors{push_x_.total(), push_y_.total()} * splat(-k_.contact_stiffness);
-    return facing_ * own_speed + push * (most / Max(length(push), most));
+    const Vectors push = {push_x_.total(), push_y_.total()};
+    return facing_ * own_speed - push * (most / Max(length(push), most));
   }
 
   /// A unit direction. `noise` is from -1 to 1.
@@ -101,6 +103,10 @@ class WalkerLanes {
     /// From 0 for somebody who goes the same way, to 1 for one who crosses, opposes or stands.
     Floats opposition;
   };
+
+  HWY_INLINE Floats by_eagerness(float calm, float eager) const {
+    return splat(calm) + splat(eager - calm) * load(c_.eagerness, first_);
+  }
 
   HWY_INLINE Encounter encounter_with(const NeighbourLanes& other) const {
     // Somebody who is out of view is put so far away that every term is zero, or no limit.
@@ -146,12 +152,27 @@ class WalkerLanes {
 
   /// Those behind urge a person on. A crowd ahead, or one that converges, holds them back.
   HWY_INLINE void feel_urge(const Encounter& e) {
-    const Floats nearness = positive_part(splat(1) - e.distance * splat(k_.per_urge_range));
-    const Floats gain =
-        IfThenElse(Lt(e.own_cosine, splat(0)), splat(k_.urge_from_behind), splat(k_.caution_ahead));
-    const Floats caution =
-        gain * e.own_cosine + (e.own_cosine - e.their_cosine) * splat(k_.caution_in_merging);
-    urge_.add(caution * nearness * (e.opposition - splat(1)));
+    const Floats weight =
+        positive_part(splat(1) - e.distance * splat(k_.per_urge_range)) * (splat(1) - e.opposition);
+    const Floats ahead = positive_part(e.own_cosine);
+    const Floats urge = (ahead - e.own_cosine) * splat(k_.urge_from_behind) -
+                        ahead * splat(k_.caution_ahead) -
+                        (e.own_cosine - e.their_cosine) * splat(k_.caution_in_merging);
+    urge_.add(urge * weight);
+    crowding_.add(ahead * weight);
+  }
+
+  /// Bodies that touch are pushed apart, and also take on some of each other's motion. That is what
+  /// carries a push through a crowd.
+  HWY_INLINE void feel_contact(const Encounter& e, const Vectors& their_velocity) {
+    // In a dense packing two neighbours push at once, so from 2/3 a push would grow as it travels.
+    constexpr float share_passed_on = 0.6F;
+    const Floats overlap = splat(k_.contact_distance) - e.spacing;
+    const Floats approach = positive_part(Neg(dot(their_velocity, e.offset)) * e.per_distance);
+    const Floats push = overlap * splat(k_.contact_stiffness) + approach * splat(share_passed_on);
+    const Floats per_offset = IfThenElseZero(Gt(overlap, splat(0)), push * e.per_distance);
+    push_x_.add(e.offset.x * per_offset);
+    push_y_.add(e.offset.y * per_offset);
   }
 
   HWY_INLINE void steer_round(const Encounter& e, const Vectors& their_velocity) {
@@ -185,16 +206,13 @@ class WalkerLanes {
   Floats z_ = load(c_.z, first_);
   Floats extra_radius_ = load(c_.extra_radius, first_);
   Floats desired_speed_ = load(c_.desired_speed, first_);
-  Floats standstill_spacing_ =
-      splat(k_.standstill_spacing) +
-      splat(k_.eager_spacing - k_.standstill_spacing) * load(c_.eagerness, first_);
-  Floats repulsion_ =
-      splat(k_.repulsion) + splat(k_.eager_repulsion - k_.repulsion) * load(c_.eagerness, first_);
+  Floats standstill_spacing_ = by_eagerness(k_.standstill_spacing, k_.eager_spacing);
+  Floats repulsion_ = by_eagerness(k_.repulsion, k_.eager_repulsion);
 
   /// High enough that no factor brings it below a desired speed.
   Floats speed_limit_ = splat(1000);
   Floats least_spacing_ahead_ = splat(model::neighbour_range);
-  ExactSum urge_, backward_, rightward_, push_x_, push_y_;
+  ExactSum urge_, crowding_, backward_, rightward_, push_x_, push_y_;
 };
 
 }  // namespace throng::agentlib::HWY_NAMESPACE
