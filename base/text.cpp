@@ -135,7 +135,17 @@ std::string straighten_quotes(std::string_view text) {
   return plain;
 }
 
-std::string fold(std::string_view text) {
+namespace {
+
+std::string without_case_or_marks(std::string_view text) {
+  // Nearly every name and key is plain ASCII, for which Unicode's tables are needlessly slow.
+  if (std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; })) {
+    std::string lowered(text);
+    for (char& letter : lowered) {
+      if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return lowered;
+  }
   constexpr auto options =
       static_cast<utf8proc_option_t>(UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD |
                                      UTF8PROC_STRIPMARK | UTF8PROC_IGNORE);
@@ -143,10 +153,14 @@ std::string fold(std::string_view text) {
   utf8proc_uint8_t* mapped = nullptr;
   const auto size = utf8proc_map(bytes_of(plain), std::ssize(plain), &mapped, options);
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, &std::free);
+  return size > 0 ? std::string(mapped, mapped + size) : std::string();
+}
 
+}  // namespace
+
+std::string fold(std::string_view text) {
   std::string folded;
-  for (utf8proc_ssize_t i = 0; i < size; ++i) {
-    const char letter = static_cast<char>(mapped[i]);
+  for (const char letter : without_case_or_marks(text)) {
     if (letter != '_' && whitespace.find(letter) == std::string_view::npos) {
       folded += letter;
     } else if (!folded.ends_with(' ')) {
