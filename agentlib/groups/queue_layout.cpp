@@ -155,10 +155,12 @@ class QueueLayout {
     const std::vector<Vec2> others = spots_near(spot, radius + berth);
     std::array<bool, ray_count> is_free{};
     std::ranges::transform(rays_, is_free.begin(), [&](Vec2 ray) {
-      const Vec2 point = spot + ray * radius;
-      return std::ranges::none_of(others,
-                                  [&](Vec2 other) { return distance(other, point) < berth; }) &&
-             walls_.clearance(point) >= body_radius && walls_.is_clear({spot, point});
+      const Segment line{spot, spot + ray * radius};
+      const auto is_in_the_way = [&](Vec2 other) {
+        return distance(other, line.to) < berth || line.distance_to(other) < 2 * body_radius;
+      };
+      return std::ranges::none_of(others, is_in_the_way) &&
+             walls_.clearance(line.to) >= body_radius && walls_.is_clear(line);
     });
     std::ranges::rotate(is_free, std::ranges::find(is_free, false));
     std::vector<std::size_t> arcs{0, 0};

@@ -13,7 +13,17 @@ constexpr float max_narrowing_width = 3;
 struct WallEnd {
   Vec2 point;
   Vec2 direction;
+  /// Furniture can narrow a way, but the ground between two pieces is no doorway.
+  bool is_of_object = false;
 };
+
+bool is_by_an_object(Position corner, const city::Atlas& atlas) {
+  const Box close = Box::around(corner.point, 0.01F);
+  return atlas.overlay().any_patch_in(close, corner.level,
+                                      [&](const city::CityEdit& edit, const city::Patch& patch) {
+                                        return edit.object && touches(patch.shape, close);
+                                      });
+}
 
 std::vector<WallEnd> wall_ends_in(const Box& area, Level level, const city::Atlas& atlas) {
   constexpr float overhang = 0.25F;
@@ -32,7 +42,7 @@ std::vector<WallEnd> wall_ends_in(const Box& area, Level level, const city::Atla
         for (const Segment& side : {wall, Segment{wall.to, wall.from}}) {
           const Vec2 beyond = side.to + side.direction() * overhang;
           if (walls.cell_of(side.to) == cell && atlas.has_standing_room({beyond, level}))
-            ends.push_back({beyond, side.direction()});
+            ends.push_back({beyond, side.direction(), is_by_an_object({side.to, level}, atlas)});
         }
       }
     }
@@ -49,7 +59,9 @@ std::optional<Segment> opening_at(const WallEnd& end, std::span<const WallEnd> o
   std::optional<Segment> opening;
   for (const WallEnd& other : others) {
     const Segment line{end.point, other.point};
-    if (line.length() < (opening ? opening->length() : max_opening_width) &&
+    const float widest =
+        end.is_of_object || other.is_of_object ? max_narrowing_width : max_opening_width;
+    if (line.length() < std::min(widest, opening ? opening->length() : infinity) &&
         dot(line.direction(), end.direction) > in_line &&
         dot(line.direction(), other.direction) < -in_line && walls.is_clear(line))
       opening = line;

@@ -173,9 +173,8 @@ def test_people_walk_round_a_u_of_benches(tmp_path):
 
 def test_kiosks_that_close_a_corridor_send_routes_another_way_until_one_is_removed(tmp_path):
     kiosks = thing("kiosk", 15, 1.2, name="A") + thing("kiosk", 15, 3.6)
-    later = '[[order]]\nat = "20s"\nsay = "{}"\n'
-    orders = "".join(later.format(sentence) for sentence in (
-        "remove object A", "create group G of 1 at 2, 2", "group G: go to 28, 2"))
+    orders = "".join(f'[[order]]\nat = "{time}s"\nsay = "{sentence}"\n' for time, sentence in (
+        (19, "remove object A"), (20, "create group G of 1 at 2, 2"), (20, "group G: go to 28, 2")))
     played = Played(tmp_path, floor(30, 12, (5, 4.8, 25, 9)) + kiosks + walker((8, 2), (22, 2))
                     + orders, 60)
     first, second = played.paths.values()

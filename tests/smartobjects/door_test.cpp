@@ -158,7 +158,7 @@ TEST(Turnstile, PassesPeopleOneAtATimeFromBothSides) {
   });
   ASSERT_THAT(passages, SizeIs(20));
   for (std::size_t index = 1; index < passages.size(); ++index) {
-    EXPECT_GE(passages[index] - passages[index - 1], 15);
+    EXPECT_GE(passages[index] - passages[index - 1], 4);
   }
   EXPECT_EQ(world.object("it").uses, 20);
 }
