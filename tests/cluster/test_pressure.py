@@ -117,16 +117,16 @@ def test_the_viewer_marks_the_dense_crowd_live_and_from_a_recording(gate, start,
     def marked(*args):
         pictures = []
         for overlay in (), ("--overlay", "pressure"):
-            throng("view", cluster.out, "--screenshot", tmp_path / "view.png", "--size", "400x200",
-                   "--camera", "20,5,30,0,90", *overlay, *args)
+            throng("view", cluster.out, "--screenshot", tmp_path / "view.png", "--size", "600x440",
+                   "--camera", "20,5,50,0,90", *overlay, *args)
             pictures.append(Image.open(tmp_path / "view.png").convert("RGB"))
         change = ImageChops.difference(*pictures)
-        return [count(change, lambda *rgb: max(rgb) > 24, (left, 0, left + 200, 200))
-                for left in (0, 200)]
+        legend, room, hall = (0, 0, 600, 160), (0, 160, 200, 440), (200, 160, 600, 440)
+        return [count(change, lambda *rgb: max(rgb) > 24, box) for box in (legend, room, hall)]
 
     cluster = start(gate, "--record", 1)
     cluster.say("step 150")
     live = marked()
     cluster.stop()
-    for at_gate, in_streams in live, marked("--at", "15s"):
-        assert at_gate > 200 and in_streams == 0
+    for in_legend, in_room, in_hall in live, marked("--at", "15s"):
+        assert in_legend > 10_000 and in_room > 100 and in_hall == 0

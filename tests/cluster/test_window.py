@@ -135,6 +135,10 @@ def test_console_speed_search_and_overlays(cluster, desktop, schemas):
     desktop.key("1")
     wait_for(lambda: desktop.count(is_heat, around(pixel_of(16.5, 21), 50)) > 1000)
 
+    legend_of_one = desktop.count(is_heat, (0, 0, 290, 220))
+    desktop.key("p")
+    wait_for(lambda: desktop.count(is_heat, (0, 0, 290, 220)) > legend_of_one + 300)
+
     desktop.type("slash", "vg1")
     wait_for(lambda: desktop.count(is_selection, around((WIDTH // 2, HEIGHT // 2), 70)) > 60)
 
