@@ -35,16 +35,18 @@ Target target_in(const NavPolygon& polygon, PolygonRef polygon_ref, Vec2 on_outl
   return {{point, polygon_ref}, point, {}, {}};
 }
 
-// Every way to safety crosses the circle round the danger, so no ground beyond it matters.
+// Every way to safety crosses the circle round the danger, so no tile beyond it matters.
 EscapeTargets escape_targets_of(const Navmesh& navmesh, const Reachability& reachability,
-                                Reachability::Part start, const Danger& danger) {
+                                PolygonRef start, const Danger& danger) {
+  const bool starts_closed = reachability.is_forbidden(navmesh.tags_at(start));
   const float radius = danger.safe_distance + 1;
   Directions safe;
   Directions safe_but_closed;
   Directions farthest;
   std::array<float, std::tuple_size_v<Directions>> reaches{};
   const auto add = [&](const NavPolygon& polygon, PolygonRef polygon_ref) {
-    Directions& exits = reachability.is_forbidden(polygon.tags) ? safe_but_closed : safe;
+    const bool is_closed = reachability.is_forbidden(polygon.tags);
+    Directions& exits = is_closed ? safe_but_closed : safe;
     for (const NavPolygon::Edge& edge : polygon.edges) {
       for (const Segment& line : {edge.line, Segment{edge.line.to, edge.line.from}}) {
         if (const auto exit = exit_from_circle(line, danger.centre, radius))
@@ -52,6 +54,9 @@ EscapeTargets escape_targets_of(const Navmesh& navmesh, const Reachability& reac
               .push_back(target_in(polygon, polygon_ref, *exit));
       }
       const Vec2 away = edge.line.to - danger.centre;
+      // Closed ground may reach beyond the circle, and is best left at its far end.
+      if (starts_closed && !is_closed && length(away) > radius)
+        safe.at(octant_of(away)).push_back(target_in(polygon, polygon_ref, edge.line.to));
       if (length(away) <= reaches.at(octant_of(away))) continue;
       reaches.at(octant_of(away)) = length(away);
       farthest.at(octant_of(away)) = {target_in(polygon, polygon_ref, edge.line.to)};
@@ -62,13 +67,12 @@ EscapeTargets escape_targets_of(const Navmesh& navmesh, const Reachability& reac
     if (distance(bounds.nearest_to(danger.centre), danger.centre) > radius) continue;
     PolygonRef polygon_ref{tile};
     for (const NavPolygon& polygon : navmesh.polygons_of(tile)) {
-      if (reachability.leads_to(start, reachability.part_of(polygon_ref)))
-        add(polygon, polygon_ref);
+      if (reachability.leads_to(start, polygon_ref)) add(polygon, polygon_ref);
       ++polygon_ref.polygon;
     }
   }
-  if (!has_any(safe)) safe = std::move(safe_but_closed);
-  return {has_any(safe) ? std::move(safe) : std::move(farthest),
+  const bool has_safe_ground = has_any(safe) || has_any(safe_but_closed);
+  return {has_safe_ground ? std::move(safe) : std::move(farthest), std::move(safe_but_closed),
           std::min(std::ranges::max(reaches), danger.safe_distance)};
 }
 
@@ -94,7 +98,7 @@ const EscapeTargets& EscapeTargetCache::find(const Navmesh& navmesh,
   const std::tuple key{&reachability, part, danger.centre.x, danger.centre.y, danger.safe_distance};
   if (const auto known = known_.find(key); known != known_.end()) return known->second;
   if (known_.size() == max_known) known_.clear();
-  return known_[key] = escape_targets_of(navmesh, reachability, part, danger);
+  return known_[key] = escape_targets_of(navmesh, reachability, start, danger);
 }
 
 bool is_direct_escape(const Route& route, const Danger& danger) {
@@ -116,23 +120,29 @@ std::optional<Route> best_escape(
   const bool can_be_safe = targets.reach >= danger.safe_distance;
   // The cost of a route right past the danger. It is worth that only if it reaches safety.
   const float passing_cost = 2 * shortfall_weight * danger.safe_distance;
+  constexpr float closed_end_cost = 100;
 
-  std::multimap<float, std::span<const Target>> by_least_cost;
-  for (const std::vector<Target>& some : targets.by_direction) {
-    float least = infinity;
-    for (const Target& target : some) {
-      least = std::min(least, distance(from, target.point) + shortfall_at(target.point));
+  std::multimap<float, std::pair<std::span<const Target>, float>> by_least_cost;
+  const auto add = [&](const Directions& directions, float extra_cost) {
+    for (const std::vector<Target>& some : directions) {
+      float least = infinity;
+      for (const Target& target : some) {
+        least = std::min(least, distance(from, target.point) + shortfall_at(target.point));
+      }
+      if (!some.empty()) by_least_cost.insert({least + extra_cost, {some, extra_cost}});
     }
-    if (!some.empty()) by_least_cost.emplace(least, some);
-  }
+  };
+  add(targets.by_direction, 0);
+  add(targets.on_closed_ground, closed_end_cost);
   std::optional<Route> best;
   float best_cost = can_be_safe ? infinity : shortfall_at(from);
-  for (const auto& [least, some] : by_least_cost) {
+  for (const auto& [least, choice] : by_least_cost) {
+    const auto [some, extra_cost] = choice;
     if (least >= best_cost) break;
     std::optional<Route> route = search(some);
     if (!route) continue;
     const float approach = approach_of(*route, danger);
-    const float cost = route->length() + shortfall_at(route->waypoints.back().point) +
+    const float cost = extra_cost + route->length() + shortfall_at(route->waypoints.back().point) +
                        passing_cost * approach * square(approach);
     if (cost >= best_cost) continue;
     best_cost = cost;

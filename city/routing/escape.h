@@ -12,6 +12,8 @@ struct EscapeTargets {
   /// In each of eight directions from the danger: the points where safe ground begins, or if no
   /// direction has any, the farthest point.
   std::array<std::vector<Target>, 8> by_direction;
+  /// Where safe ground begins within the closed ground that the flight starts on.
+  std::array<std::vector<Target>, 8> on_closed_ground;
   /// How far from the danger anybody can get, up to the safe distance.
   float reach = 0;
 };

@@ -296,9 +296,12 @@ class Router::SearchState {
       return builder_for(weights).make_route({query.from, query.from}, {}, {});
     };
     if (distance(query.from.point, danger.centre) >= danger.safe_distance) return {stay()};
-    if (const auto preferred = query.accepts_nearest ? to_point(query, weights) : std::nullopt;
-        preferred && !preferred->empty() && is_direct_escape(*preferred, danger))
-      return {*preferred};
+    if (query.accepts_nearest &&
+        !weights.reachability().is_forbidden(navmesh_.tags_at(start->polygon_ref))) {
+      const std::optional<Route> preferred = to_point(query, weights);
+      if (preferred && !preferred->empty() && is_direct_escape(*preferred, danger))
+        return {*preferred};
+    }
 
     EscapeTargetCache& cache = escape_targets_.local();
     const EscapeTargets& targets =

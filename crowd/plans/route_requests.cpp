@@ -1,6 +1,16 @@
 #include "crowd/plans/route_requests.h"
 
 namespace throng::crowd {
+namespace {
+
+/// A party that passes a goal keeps the rest of its route, and so still needs its detour.
+bool must_be_asked_again(const CityRequest& stale, const SparseTable<PartyId, PlanRun>& runs) {
+  const PlanRun* run = runs.find(stale.party);
+  return stale.purpose == RoutePurpose::detour && run != nullptr && run->phase == Phase::walking &&
+         stale.generation != run->generation;
+}
+
+}  // namespace
 
 bool RouteRequests::is_current(const CityRequest& request) const {
   if (members_of(request.party).empty() || request.generation != runs_[request.party].generation)
@@ -40,7 +50,11 @@ void RouteRequests::drain(std::size_t budget,
   std::vector<CityRequest> deferred;
   for (; !queued_.empty() && outbox_.size() < budget; queued_.pop_front()) {
     const CityRequest request = queued_.front();
-    if (!is_current(request)) continue;
+    if (!is_current(request)) {
+      if (must_be_asked_again(request, runs_))
+        queue(request.party, request.purpose, request.person);
+      continue;
+    }
     // A walking route cannot start inside a bus.
     const PersonId requester = request.person ? request.person : members_of(request.party).front();
     passengers_.is_aboard(requester) ? deferred.push_back(request) : dispatch(request);
@@ -63,8 +77,11 @@ std::uint64_t RouteRequests::track(const CityRequest& request) {
 
 std::optional<CityRequest> RouteRequests::take(std::uint64_t tag) {
   const auto entry = in_flight_.extract(tag);
-  if (!entry || !is_current(entry.mapped())) return std::nullopt;
-  return entry.mapped();
+  if (!entry) return std::nullopt;
+  const CityRequest& request = entry.mapped();
+  if (is_current(request)) return request;
+  if (must_be_asked_again(request, runs_)) queue(request.party, request.purpose, request.person);
+  return std::nullopt;
 }
 
 void RouteRequests::validate() const {

@@ -83,11 +83,13 @@ def test_a_goal_that_can_never_be_reached_is_refused_whatever_else_is_closed(tmp
     assert done.returncode == 2 and "cannot reach its goal" in done.stderr
 
 
-def test_those_of_a_group_who_are_through_wait_at_the_goal_for_the_others(play):
+# At 2 s the way is cut just as the first member passes the first goal.
+@pytest.mark.parametrize("since", [0, 2])
+def test_those_of_a_group_who_are_through_wait_at_the_goal_for_the_others(play, since):
     done = play(ROOMS + crowd([[20, 5], [2, 5]], "group_size = 2", "flock = false",
-                              'goals = ["far", "end"]') + shut(PASSAGE, 2, 30), 70)
-    assert done.story()[1:] == ["unblocked " + done.story()[0].split()[1], "arrived end"] or \
-        done.story() == ["blocked far", "unblocked far", "passed far", "arrived end"]
+                              'goals = ["far", "end"]') + shut(PASSAGE, since, 30), 70)
+    assert [line.split()[0] for line in done.story() if "passed" not in line] == [
+        "blocked", "unblocked", "arrived"]
     ahead, behind = done.at(29)
     assert ahead[0] > 21 and behind[0] < 10
     assert done.trips == (2, 2, 0)
@@ -156,9 +158,10 @@ def test_a_mind_learns_of_a_blocked_way_or_waits_for_it(play, tmp_path):
 
 def test_flight_turns_into_a_side_street_rather_than_past_the_danger(play):
     done = play('[city]\nwalkable = "POLYGON ((0 0, 100 0, 100 6, 64 6, 64 60, 60 60, 60 6, 0 6, '
-                '0 0))"\n' + crowd([[53, 3], [68, 3]], FLEES) + ALARM + shut((66, -1, 90, 7), 0), 45)
+                '0 0))"\n' + crowd([[53, 3], [69, 3]], FLEES) + ALARM + shut((66, -1, 90, 7), 0), 45)
     assert done.story() == ["arrived safety"] * 2
-    assert all(y > 25 for _, y in done.at(44))
+    in_side_street, out_of_closure = done.at(44)
+    assert in_side_street[1] > 25 and not 66 < out_of_closure[0] < 90
 
 
 @pytest.mark.parametrize("who", [FLEES, 'mind = "commuter"'])
