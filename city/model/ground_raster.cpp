@@ -109,4 +109,27 @@ void GroundRaster::paint(const Tile& tile, const Atlas& atlas, const Overlay& ov
   paint_edits(tile.key.level, overlay, options.wall_margin);
 }
 
+void GroundRaster::join_diagonals(const Shape& floor) {
+  const auto clearance = [&](int column, int row) {
+    const Vec2 point = centre(column, row);
+    return floor.edge_nearest_to(point).distance_to(point);
+  };
+  // The joins are added afterwards, so that one cannot lead to another.
+  std::vector<std::pair<std::size_t, GroundTags>> joins;
+  for (int row = 1; row < side_; ++row) {
+    for (int column = 1; column < side_; ++column) {
+      for (const auto& [one, other] : {std::pair{column - 1, column}, {column, column - 1}}) {
+        if (cell(other, row) != 0 || cell(one, row - 1) != 0) continue;
+        if (cell(one, row) == 0 || cell(other, row - 1) == 0) continue;
+        const bool is_upper_clearer = clearance(other, row) > clearance(one, row - 1);
+        joins.emplace_back(is_upper_clearer ? index_of(other, row) : index_of(one, row - 1),
+                           cell(one, row) | cell(other, row - 1));
+      }
+    }
+  }
+  for (const auto& [index, tags] : joins) {
+    cells_[index] |= tags;
+  }
+}
+
 }  // namespace throng::city

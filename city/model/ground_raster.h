@@ -27,6 +27,9 @@ class GroundRaster {
 
   /// Includes the overlay's edits. The tile's floor must cover the square.
   void paint(const Tile& tile, const Atlas& atlas, const Overlay& overlay, Options options);
+  /// Where two cells of ground touch only at a corner, makes ground of a cell beside both. A narrow
+  /// door that lies askew to the grid leaves such a chain, which a navmesh would take for closed.
+  void join_diagonals(const Shape& floor);
 
   float cell_size() const { return cell_size_; }
   int side() const { return side_; }

@@ -101,9 +101,35 @@ bool goes_back_without_reason(Track track, std::span<const Segment> doors,
   return false;
 }
 
+/// A walk at 1 m/s through the points.
+Line walk_by(const Line& points) {
+  Line track;
+  for (std::size_t next = 1; next < points.size(); ++next) {
+    const Segment leg{points[next - 1], points[next]};
+    const int steps = floor_to_int(leg.length() * ticks_per_second);
+    for (int step = 0; step < steps; ++step) {
+      track.push_back(leg.at(static_cast<float>(step) / static_cast<float>(steps)));
+    }
+  }
+  return track;
+}
+
+TEST(RandomFloorChecks, FindATourOfTheRoomAndAStepThroughAWall) {
+  const std::vector<Segment> doors{{{0, 0}, {1, 0}}, {{10, 0}, {11, 0}}};
+  const Line tour = walk_by({{0.5F, 2}, {0.5F, 9}, {0.5F, -1}});
+  EXPECT_TRUE(goes_back_without_reason(tour, doors, doors));
+  const Line change = walk_by({{7, 3}, {1, 2}, {10.5F, 1}, {10.5F, -1}});
+  EXPECT_FALSE(goes_back_without_reason(change, doors, doors));
+  EXPECT_TRUE(goes_back_without_reason(change, doors, {}));
+
+  const Shape room = Shape::of({{0, 0}, {12, 10}});
+  EXPECT_TRUE(enters_a_wall(change, room));
+  EXPECT_FALSE(enters_a_wall(walk_by({{1, 1}, {11, 1}}), room));
+}
+
 Seed floor_count() {
   const char* given = secure_getenv("THRONG_FLOORS");
-  return given != nullptr ? std::stoul(given) : 12;
+  return given != nullptr ? std::stoul(given) : 24;
 }
 
 class RandomFloors : public testing::TestWithParam<Seed> {};

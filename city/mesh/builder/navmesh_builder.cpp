@@ -46,9 +46,12 @@ GroundRaster rasterise(const Tile& tile, const Atlas& atlas, const Overlay& over
                           : atlas.city().is_authored ? authored_cell_size
                                                      : map_cell_size;
   GroundRaster raster(tile.key.bounds().grown(border * cell_size), cell_size);
-  // The margin is just enough to keep a cell's corners on the floor. More would close doors.
+  // The margin is just enough to keep a cell's corners on the floor. In a drawing, it leaves a
+  // little more than one cell in a door of 0.5 m.
+  const float clearance = atlas.city().is_authored ? 0.148F : 0.15F;
   raster.paint(tile, atlas, overlay,
-               {.wall_margin = 0.15F + cell_size / 2, .limits_open_ground = !is_plain});
+               {.wall_margin = clearance + cell_size / 2, .limits_open_ground = !is_plain});
+  if (atlas.city().is_authored) raster.join_diagonals(tile.floor);
   return raster;
 }
 
