@@ -108,6 +108,8 @@ std::vector<Bottleneck> narrowings_in(BlockKey block, const city::Atlas& atlas,
 
 Bottleneck bottleneck_at(const city::Joint& joint, const city::Atlas& atlas,
                          const WalkingParameters& parameters) {
+  /// A long passage carries less than a door of the same width.
+  constexpr float long_passage_share = 0.75F;
   const auto is_beside = [&](const city::Joint& other) {
     const Segment between{joint.point, other.point};
     return other.levels == joint.levels && between.length() < max_bottleneck_width &&
@@ -123,8 +125,11 @@ Bottleneck bottleneck_at(const city::Joint& joint, const city::Atlas& atlas,
     const Segment across = cross_section({first.point, level}, atlas);
     // A joint is known to be passable, however its width is misjudged.
     const float width = std::max(across.length(), 3 * model::wall_distance);
-    const float capacity = capacity_of(width, {across.at(0.5F), level}, atlas, parameters);
-    if (capacity < narrowest.capacity) narrowest = {across, level, capacity};
+    const float capacity =
+        long_passage_share * capacity_of(width, {across.at(0.5F), level}, atlas, parameters);
+    const Vec2 shift = first.point - across.nearest_to(first.point);
+    if (capacity < narrowest.capacity)
+      narrowest = {{across.from + shift, across.to + shift}, level, capacity};
   }
   return narrowest;
 }

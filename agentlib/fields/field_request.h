@@ -10,6 +10,7 @@ struct FieldPedestrian {
   Position position;
   /// A unit vector, or zero for a person who stands and is not waiting to go on.
   Vec2 course;
+  Vec2 velocity;
   /// From 0 at the desired speed to 1 at a standstill.
   float slowdown = 0;
   /// Whether the person is to follow the field. Others count only if they go the same way.

@@ -29,6 +29,9 @@ constexpr float wait_weight = 0.7F;
 constexpr float min_gain = 0.7F;
 constexpr float min_gain_share = 0.2F;
 
+/// The flow at a bottleneck is measured from the people within this many metres of it.
+constexpr float observed_depth = 2;
+
 /// A cell that a front can claim.
 struct Offer {
   float distance = 0;
@@ -58,13 +61,34 @@ struct Front {
   std::vector<FrontId> children;
   /// Fronts that touch drain the same room. They form a disjoint set, whose root has their sum.
   FrontId room = 0;
-  float room_capacity = capacity;
+  float room_capacity = 0;
+
+  /// The people just before the bottleneck: their number, slowdowns and speeds towards it.
+  int waiting = 0;
+  float slowdown_sum = 0;
+  float speed_sum = 0;
 
   std::uint32_t previous_region = FieldCell::no_region;
   /// The offers of cells that the previous field gave to another region, and of all others.
   MinHeap<Offer> contested, offers;
   /// The time under which the front is in the schedule.
   float scheduled_at = infinity;
+
+  /// The region, with its efficiency moved towards what has been seen. Counterflow, a slow user or
+  /// a shut door thus makes a bottleneck less attractive than its width does.
+  TravelField::Region observed_region() const {
+    constexpr int min_waiting = 6;
+    constexpr float learning_rate = 0.15F;
+    constexpr float forgetting_rate = 0.03F;
+    TravelField::Region next = region;
+    if (waiting < min_waiting || slowdown_sum < static_cast<float>(waiting) / 2) {
+      next.efficiency += forgetting_rate * (1 - region.efficiency);
+    } else {
+      const float seen = std::clamp(speed_sum / observed_depth / bottleneck->capacity, 0.02F, 1.5F);
+      next.efficiency += learning_rate * (seen - region.efficiency);
+    }
+    return next;
+  }
 
   float wait_at(float distance) const { return std::max(busy_until - distance, 0.0F); }
   /// When the front can take its next cell, and the heap that holds that cell.
@@ -100,7 +124,8 @@ class March {
     }
     TravelField field;
     field.targets = request_.targets;
-    std::ranges::transform(fronts_, std::back_inserter(field.regions), &Front::region);
+    std::ranges::transform(fronts_, std::back_inserter(field.regions), &Front::observed_region);
+    field.has_choice = has_choice_;
     grid_.store(next_levels_, field);
     return field;
   }
@@ -116,8 +141,14 @@ class March {
     const auto id = static_cast<FrontId>(fronts_.size());
     front.room = id;
     if (const auto old = previous_regions_.find(key_of(front.region.outlet));
-        old != previous_regions_.end())
+        old != previous_regions_.end()) {
       front.previous_region = old->second;
+      front.region.efficiency = request_.previous->regions[old->second].efficiency;
+    }
+    if (front.bottleneck != nullptr)
+      front.capacity =
+          std::min(front.capacity, front.bottleneck->capacity * front.region.efficiency);
+    front.room_capacity = front.capacity;
     fronts_.push_back(std::move(front));
     return id;
   }
@@ -169,7 +200,7 @@ class March {
     const FrontId id = add_front(
         {.region = {bottleneck.middle(), fronts_[parent].region.target},
          .bottleneck = &bottleneck,
-         .capacity = std::min(bottleneck.capacity, capacity_ahead),
+         .capacity = capacity_ahead,
          .busy_until = fronts_[parent].busy_until,
          .mouth_distance = distance + bottleneck.line.length() + 2 * BlockKey::cell_size});
     fronts_[parent].children.push_back(id);
@@ -187,6 +218,7 @@ class March {
     one = room_of(one);
     other = room_of(other);
     if (one == other) return;
+    has_choice_ = true;
     fronts_[other].room = one;
     fronts_[one].room_capacity += fronts_[other].room_capacity;
   }
@@ -247,16 +279,18 @@ class March {
   /// The distance of each neighbour that a way of this front can lead to, or else infinity.
   std::array<float, 4> distances_around(CellId cell, FrontId id) {
     std::array<float, 4> distances{infinity, infinity, infinity, infinity};
+    const MarchGrid::Cell& own = grid_[cell];
+    const std::array neighbours = grid_.neighbours_of(cell);
     for (const MarchGrid::Side side : MarchGrid::all_sides) {
-      const CellId next = grid_.find_neighbour(cell, side);
-      if (next == MarchGrid::no_cell) continue;
-      const MarchGrid::Cell& other = grid_[next];
-      if (!other.result.is_covered() || (other.is_closed && !grid_[cell].is_closed)) continue;
-      const Bottleneck* between = grid_.bottleneck_on(cell, side);
-      const bool is_open = between == nullptr || between->capacity > 0;
-      if (other.result.region() == id ? is_open
-                                      : between != nullptr && between == fronts_[id].bottleneck)
-        distances[side] = other.distance;
+      const MarchGrid::Cell* other = neighbours[side];
+      if (other == nullptr) continue;
+      bool is_on_way = other->result.region() == id;
+      if ((own.crossed_sides >> side & 1) != 0) [[unlikely]] {
+        const Bottleneck* between = grid_.bottleneck_on(cell, side);
+        is_on_way = is_on_way ? between->capacity > 0
+                              : other->result.is_covered() && between == fronts_[id].bottleneck;
+      }
+      if (is_on_way && (own.is_closed || !other->is_closed)) distances[side] = other->distance;
     }
     return distances;
   }
@@ -310,7 +344,13 @@ class March {
     grid_.for_each_pedestrian_in(taken.cell, [&](const FieldPedestrian& pedestrian) {
       if (pedestrian.is_user && --users_left_ == 0) end_time_ = time + margin;
       if (!pedestrian.is_user && dot(pedestrian.course, direction) < same_way_cosine) return;
-      const Front& front = fronts_[id];
+      Front& front = fronts_[id];
+      if (front.bottleneck != nullptr &&
+          front.bottleneck->line.distance_to(pedestrian.position.point) < observed_depth) {
+        ++front.waiting;
+        front.slowdown_sum += pedestrian.slowdown;
+        front.speed_sum += dot(pedestrian.velocity, direction);
+      }
       hold_back(id, std::max(front.busy_until, taken.distance) + model::mean_speed / front.capacity,
                 taken.distance);
     });
@@ -362,6 +402,7 @@ class March {
   std::map<CellId, Level> next_levels_;
 
   std::size_t claimed_ = 0;
+  bool has_choice_ = false;
   std::ptrdiff_t users_left_ =
       std::ranges::count_if(request_.pedestrians, &FieldPedestrian::is_user);
   float end_time_ = infinity;

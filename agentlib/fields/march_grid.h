@@ -67,6 +67,19 @@ class MarchGrid {
     if (first == no_cell) return no_cell;
     return first + (is_forward ? cell - last * stride : cell + last * stride);
   }
+  /// The cell's neighbours by side, or null where a block is not loaded.
+  std::array<Cell*, 4> neighbours_of(CellId id) {
+    constexpr CellId last = BlockKey::side - 1;
+    Cell* cell = &(*this)[id];
+    if ((id & last) - 1 < last - 1 && (id >> BlockKey::side_bits & last) - 1 < last - 1)
+      return {cell - 1, cell + 1, cell - BlockKey::side, cell + BlockKey::side};
+    std::array<Cell*, 4> found{};
+    for (const Side side : all_sides) {
+      if (const CellId next = find_neighbour(id, side); next != no_cell)
+        found[side] = &(*this)[next];
+    }
+    return found;
+  }
   CellId load_neighbour(CellId id, Side side) {
     if (const CellId known = find_neighbour(id, side); known != no_cell) return known;
     load(beside(block_of(id).key, side));

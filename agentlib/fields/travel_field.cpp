@@ -93,6 +93,7 @@ void TravelField::validate_fields() const {
   }
   for (const Region& region : regions) {
     THRONG_ASSERT(region.target < targets.size() && is_in_range(region.outlet.point / 2));
+    THRONG_ASSERT(region.efficiency > 0 && region.efficiency < 2);
   }
   for (std::uint32_t index = 0; index < cells.size(); ++index) {
     THRONG_ASSERT(!cells[index].is_covered() || cells[index].region() < regions.size());

@@ -107,8 +107,10 @@ class TravelField {
     /// The position of that bottleneck or target, by which the next march recognises the region.
     Position outlet;
     std::uint32_t target = 0;
+    /// The flow that has been seen under load, as a share of the bottleneck's expected capacity.
+    float efficiency = 1;
 
-    THRONG_FIELDS(outlet, target);
+    THRONG_FIELDS(outlet, target, efficiency);
   };
 
   struct Sample {
@@ -138,8 +140,11 @@ class TravelField {
   /// By index, for each cell that changes level.
   std::map<std::uint32_t, Level> next_levels;
 
+  /// Whether any two ways compete for people.
+  bool has_choice = false;
+
   void validate_fields() const;
-  THRONG_FIELDS(targets, regions, blocks, cells, next_levels);
+  THRONG_FIELDS(targets, regions, blocks, cells, next_levels, has_choice);
 };
 
 }  // namespace throng::agentlib

@@ -59,6 +59,13 @@ Steering steer_and_modify(Person& person, const Body& body, const SteeringContex
   return steering;
 }
 
+/// The back of a large crowd at one door advances by only a step a minute, but is not stuck.
+bool is_creeping(Vec2 moved, Tick ticks, const Body& body, const Steering& steering) {
+  constexpr float metres_per_tick = 0.2F / time_until_stuck;
+  return dot(moved, unit(steering.aim - body.position)) >
+         metres_per_tick * static_cast<float>(ticks);
+}
+
 void track_progress(Person& person, const Body& body, Tick now, Steering& steering) {
   constexpr float min_progress = 1.5F;
   ProgressTracker& tracker = person.progress_tracker;
@@ -71,7 +78,8 @@ void track_progress(Person& person, const Body& body, Tick now, Steering& steeri
   if (is_stationary || has_advanced) {
     tracker = {body.position, now};
   } else if (!tracker.is_reported && now >= tracker.since + time_until_stuck &&
-             steering.progress != Progress::arrived) {
+             steering.progress != Progress::arrived &&
+             !is_creeping(moved, now - tracker.since, body, steering)) {
     tracker.is_reported = true;
     steering.progress = Progress::stuck;
   }

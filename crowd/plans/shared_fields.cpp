@@ -11,9 +11,12 @@ namespace {
 using agentlib::FieldId;
 using agentlib::TravelField;
 
-/// A field opens when this many who share it are queueing within that distance of one of them.
+/// So many people who are held up within that distance of one of them are a queue.
 constexpr std::size_t min_queue_size = 5;
-constexpr float queue_radius = 15;
+constexpr float queue_radius = 8;
+/// A field opens for somebody in a queue if so many within that distance share it.
+constexpr std::size_t min_sharers = 5;
+constexpr float sharing_radius = 15;
 /// People join a field within this distance of a queue.
 constexpr float catchment = 60;
 /// A field is kept up to date for this long after the last queue.
@@ -29,10 +32,36 @@ constexpr float max_walk_to_waypoint = waypoint_distance + 2 * catchment;
 
 // These bound the work for each user, whatever the size of the ground.
 constexpr Tick min_update_interval = 2 * ticks_per_second;
+constexpr Tick update_interval_without_choice = 5 * ticks_per_second;
 constexpr std::size_t cells_per_user_and_tick = 30;
 constexpr std::size_t cells_per_user = 4000;
 constexpr std::size_t least_cell_limit = 100'000;
 constexpr std::size_t greatest_cell_limit = 4'000'000;
+
+/// Finds the items of a list that are near a point.
+class NearbyPoints {
+ public:
+  NearbyPoints(const auto& items, auto&& point_of) {
+    for (const auto& item : items) {
+      points_.emplace_back(point_of(item), points_.size());
+    }
+    std::ranges::stable_sort(points_, {}, x_of);
+  }
+
+  /// Whether `accepts(index)` holds for that many of the items within the radius.
+  bool has_at_least(std::size_t count, Vec2 centre, float radius, auto&& accepts) const {
+    auto next = std::ranges::lower_bound(points_, centre.x - radius, {}, x_of);
+    for (; count > 0 && next != points_.end() && x_of(*next) < centre.x + radius; ++next) {
+      if (distance_squared(next->first, centre) < square(radius) && accepts(next->second)) --count;
+    }
+    return count == 0;
+  }
+
+ private:
+  static float x_of(const std::pair<Vec2, std::size_t>& entry) { return entry.first.x; }
+
+  std::vector<std::pair<Vec2, std::size_t>> points_;
+};
 
 /// Calls `is_done(leg, line, metres)` for what is left of a route, with the metres before each
 /// line.
@@ -88,9 +117,10 @@ agentlib::FieldPedestrian pedestrian_of(const agentlib::Body& body,
                                         const agentlib::Person& person) {
   const Position at{body.position, body.level};
   if (body.desired_speed > 0)
-    return {at, unit(body.aim - body.position),
+    return {at, unit(body.aim - body.position), body.velocity,
             std::max(1 - body.speed / body.desired_speed, 0.0F)};
-  return {at, person.activity == agentlib::Activity::walking ? unit(body.heading) : Vec2{}, 1};
+  return {at, person.activity == agentlib::Activity::walking ? unit(body.heading) : Vec2{},
+          body.velocity, 1};
 }
 
 }  // namespace
@@ -197,21 +227,55 @@ auto SharedFields::propose(const Walker& walker, bool is_waypoint) const
 
 void SharedFields::survey_queues() {
   const agentlib::AgentDirectory& people = context_.population.people();
-  std::vector<agentlib::QueueingPerson> queueing = people.queueing();
-  std::erase_if(queueing, [&](const agentlib::QueueingPerson& person) {
-    const auto field = fields_.find(person.field);
-    if (field != fields_.end()) note_queue(field->second, person.position.point);
-    return field != fields_.end();
-  });
+  const std::vector<agentlib::QueueingPerson> queueing = people.queueing();
+  const NearbyPoints held_up(queueing, [](const auto& person) { return person.position.point; });
+  std::vector<agentlib::QueueingPerson> on_routes;
+  for (const agentlib::QueueingPerson& person : queueing) {
+    if (const auto field = fields_.find(person.field); field != fields_.end()) {
+      note_queue(field->second, person.position.point);
+    } else if (held_up.has_at_least(min_queue_size, person.position.point, queue_radius,
+                                    [](std::size_t) { return true; })) {
+      on_routes.push_back(person);
+    }
+  }
   std::vector<PersonId> ids;
-  std::ranges::transform(queueing, std::back_inserter(ids), &agentlib::QueueingPerson::id);
+  std::ranges::transform(on_routes, std::back_inserter(ids), &agentlib::QueueingPerson::id);
   people.fetch(ids);
   std::vector<Walker> walkers;
-  for (const agentlib::QueueingPerson& person : queueing) {
+  for (const agentlib::QueueingPerson& person : on_routes) {
     if (auto walker = walker_of(person.id, person.position)) walkers.push_back(std::move(*walker));
   }
-  // A shared goal comes first, because it lets people choose among all its sides and places.
-  match(match(std::move(walkers), false), true);
+
+  // A shared goal comes first, because it lets people choose among all its sides and places. Those
+  // who are still approaching the queue count too, or a minority would never get a field.
+  std::erase_if(walkers, [&](const Walker& walker) {
+    const SharedField* field = note_in_shared_field(walker, false);
+    return field != nullptr && !field->is_out_of_reach;
+  });
+  const std::vector<Walker> left_over = open_fields(walkers, walkers_around(walkers), false);
+  open_fields(left_over, left_over, true);
+}
+
+auto SharedFields::walkers_around(std::span<const Walker> centres) const -> std::vector<Walker> {
+  constexpr float square_size = 32;
+  std::set<std::pair<int, int>> squares;
+  for (const Walker& walker : centres) {
+    const Box near = Box::around(walker.position.point, sharing_radius);
+    for (const Vec2 corner :
+         {near.low, near.high, Vec2{near.low.x, near.high.y}, Vec2{near.high.x, near.low.y}}) {
+      squares.emplace(floor_to_int(corner.x / square_size), floor_to_int(corner.y / square_size));
+    }
+  }
+  std::vector<Walker> found;
+  for (const auto& [column, row] : squares) {
+    const Vec2 corner{static_cast<float>(column), static_cast<float>(row)};
+    for (const agentlib::Body& body :
+         fetch_bodies_in({corner * square_size, (corner + Vec2{1, 1}) * square_size})) {
+      if (auto walker = walker_of(body.id, {body.position, body.level}))
+        found.push_back(std::move(*walker));
+    }
+  }
+  return found;
 }
 
 void SharedFields::note_queue(SharedField& field, Vec2 point) const {
@@ -219,43 +283,38 @@ void SharedFields::note_queue(SharedField& field, Vec2 point) const {
   field.queue.add(point);
 }
 
-auto SharedFields::match(std::vector<Walker> walkers, bool is_waypoint) -> std::vector<Walker> {
-  std::ranges::stable_sort(walkers, {},
-                           [](const Walker& walker) { return walker.position.point.x; });
-  const auto field_for = [&](const Walker& walker) -> SharedField* {
-    for (auto& [id, field] : fields_) {
-      if (field.destination.waypoint.has_value() == is_waypoint &&
-          field.queue.grown(2 * catchment).contains(walker.position.point) &&
-          leg_after(field.destination, walker))
-        return &field;
-    }
-    return nullptr;
-  };
-  const auto is_popular = [&](const Destination& destination, Vec2 at) {
-    std::size_t count = 0;
-    auto other =
-        std::ranges::lower_bound(walkers, at.x - queue_radius, {},
-                                 [](const Walker& walker) { return walker.position.point.x; });
-    for (; other != walkers.end() && other->position.point.x < at.x + queue_radius &&
-           count < min_queue_size;
-         ++other) {
-      if (distance(other->position.point, at) < queue_radius && leg_after(destination, *other))
-        ++count;
-    }
-    return count == min_queue_size;
-  };
+auto SharedFields::note_in_shared_field(const Walker& walker, bool is_waypoint)
+    -> const SharedField* {
+  for (auto& [id, field] : fields_) {
+    if (field.destination.waypoint.has_value() != is_waypoint ||
+        !field.queue.grown(2 * catchment).contains(walker.position.point) ||
+        !leg_after(field.destination, walker))
+      continue;
+    note_queue(field, walker.position.point);
+    return &field;
+  }
+  return nullptr;
+}
 
+auto SharedFields::open_fields(std::span<const Walker> queueing, std::span<const Walker> others,
+                               bool is_waypoint) -> std::vector<Walker> {
+  const NearbyPoints nearby(others, [](const Walker& walker) { return walker.position.point; });
   std::vector<Walker> left_over;
-  for (const Walker& walker : walkers) {
-    SharedField* field = field_for(walker);
-    if (field == nullptr) {
-      const std::optional<Destination> destination = propose(walker, is_waypoint);
-      if (destination && leg_after(*destination, walker) &&
-          is_popular(*destination, walker.position.point))
-        field = &(fields_[{next_id_++}] = {*destination});
+  for (const Walker& walker : queueing) {
+    if (const SharedField* field = note_in_shared_field(walker, is_waypoint)) {
+      if (field->is_out_of_reach) left_over.push_back(walker);
+      continue;
     }
-    if (field != nullptr) note_queue(*field, walker.position.point);
-    if (field == nullptr || field->is_out_of_reach) left_over.push_back(walker);
+    const std::optional<Destination> destination = propose(walker, is_waypoint);
+    const auto shares_it = [&](std::size_t index) {
+      return leg_after(*destination, others[index]).has_value();
+    };
+    if (destination && leg_after(*destination, walker) &&
+        nearby.has_at_least(min_sharers, walker.position.point, sharing_radius, shares_it)) {
+      note_queue(fields_[{next_id_++}] = {*destination}, walker.position.point);
+    } else {
+      left_over.push_back(walker);
+    }
   }
   return left_over;
 }
@@ -334,7 +393,8 @@ bool SharedFields::update(FieldId id, SharedField& field) {
   TravelField marched = march(request, *ground_, people.zones());
   const std::size_t work = marched.cells.size() + request.pedestrians.size();
   field.due =
-      std::max(field.due, now + static_cast<Tick>(work / (users * cells_per_user_and_tick)));
+      now + std::max(marched.has_choice ? min_update_interval : update_interval_without_choice,
+                     static_cast<Tick>(work / (users * cells_per_user_and_tick)));
   field.is_out_of_reach = users == newcomers.size();
   for (const Newcomer& newcomer : newcomers) {
     if (!marched.sample(newcomer.position)) continue;

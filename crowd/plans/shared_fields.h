@@ -75,8 +75,12 @@ class SharedFields {
   std::optional<Destination> propose(const Walker& walker, bool is_waypoint) const;
 
   void survey_queues();
-  /// Counts each walker for a field that they share, or opens one, and returns those left over.
-  std::vector<Walker> match(std::vector<Walker> walkers, bool is_waypoint);
+  std::vector<Walker> walkers_around(std::span<const Walker> centres) const;
+  /// Returns the field of that sort which the walker shares, if any, and notes their queue in it.
+  const SharedField* note_in_shared_field(const Walker& walker, bool is_waypoint);
+  /// Opens the fields that those in a queue share with enough others. Returns those who get none.
+  std::vector<Walker> open_fields(std::span<const Walker> queueing, std::span<const Walker> others,
+                                  bool is_waypoint);
   void note_queue(SharedField& field, Vec2 point) const;
   /// Returns false if the field is no longer needed.
   bool update(agentlib::FieldId id, SharedField& field);

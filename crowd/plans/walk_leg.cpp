@@ -220,6 +220,10 @@ void on_member_arrived(RunHandle run, PersonId member) {
     gather_at_goal(run, member);
     return finish_if_all_arrived(run);
   }
+  // The person's own route or field may have ended at another place of the same kind.
+  if (const PlaceId reached = route_of(run.person(member), run.party()).place;
+      reached && run->destination && run.members().size() == 1)
+    run->destination = reached;
   ++run.runs.trips.arrived;
   run.outbox.arrived.push_back(member);
   const bool leaves = run.goal(member).action_kind() == Action::Kind::leave;
