@@ -18,16 +18,41 @@ Vec2 point_of(GridCell cell) {
   return Vec2{static_cast<float>(cell.first), static_cast<float>(cell.second)} * spot_spacing;
 }
 
-/// The shortest of four lines from wall to wall through the point, up to `limit`.
-float passage_width_at(Position at, const city::Atlas& atlas, float limit) {
-  constexpr float diagonal = 1 / std::numbers::sqrt2_v<float>;
-  const city::WallGrid& walls = atlas.walls(at.level);
-  float width = limit;
-  for (const Vec2 direction : {Vec2{1, 0}, {0, 1}, {diagonal, diagonal}, {diagonal, -diagonal}}) {
-    width = std::min(width, walls.free_distance(at.point, direction, limit) +
-                                walls.free_distance(at.point, -direction, limit));
+constexpr float diagonal = 1 / std::numbers::sqrt2_v<float>;
+constexpr std::array<Vec2, 4> axes{{{1, 0}, {0, 1}, {diagonal, diagonal}, {diagonal, -diagonal}}};
+/// People can pass somebody who stands in a passage this wide.
+constexpr float roomy_width = 2.5F;
+
+float width_along(Vec2 axis, Vec2 point, const city::WallGrid& walls) {
+  return walls.free_distance(point, axis, roomy_width) +
+         walls.free_distance(point, -axis, roomy_width);
+}
+
+float passage_width_at(Vec2 point, const city::WallGrid& walls) {
+  float width = roomy_width;
+  for (const Vec2 axis : axes) {
+    width = std::min(width, width_along(axis, point, walls));
   }
   return width;
+}
+
+bool is_before_a_doorway(Vec2 point, const city::WallGrid& walls) {
+  constexpr float max_door_width = 1.8F;
+  constexpr float step = 0.3F;
+  constexpr int steps = 6;
+  constexpr float look_beyond = 1;
+  const auto faces_doorway = [&](Vec2 direction) {
+    // A corner narrows too, but leads nowhere.
+    const float reach =
+        walls.free_distance(point, direction, steps * step + 2 * look_beyond) - look_beyond;
+    for (int count = 1; count <= steps && static_cast<float>(count) * step < reach; ++count) {
+      const Vec2 ahead = point + direction * (static_cast<float>(count) * step);
+      if (width_along(left_of(direction), ahead, walls) < max_door_width) return true;
+    }
+    return false;
+  };
+  return std::ranges::any_of(
+      axes, [&](Vec2 axis) { return faces_doorway(axis) || faces_doorway(-axis); });
 }
 
 /// How bad it is to wait at the point, as the metres that a person would walk to avoid it.
@@ -35,7 +60,7 @@ float drawback_of(Position at, const city::Atlas& atlas) {
   constexpr float unsafe = 100;
   constexpr float obstructing = 30;
   constexpr float among_slow_traffic = 5;
-  constexpr float roomy_width = 2.5F;
+  constexpr float before_a_doorway = 6;
   constexpr float per_metre_too_narrow = 10;
   if (atlas.overlay().has(city::CityEdit::Kind::closure, at)) return unsafe;
   const city::AreaKind kind = atlas.city().areas[atlas.area_at(at)].kind;
@@ -48,8 +73,10 @@ float drawback_of(Position at, const city::Atlas& atlas) {
   if (std::ranges::count(areas, "entrance", &city::EnclosingArea::kind) > 0 ||
       std::ranges::any_of(atlas.shafts(), is_near))
     return obstructing;
+  const city::WallGrid& walls = atlas.walls(at.level);
   return (kind == city::AreaKind::shared_street ? among_slow_traffic : 0) +
-         per_metre_too_narrow * (roomy_width - passage_width_at(at, atlas, roomy_width));
+         (is_before_a_doorway(at.point, walls) ? before_a_doorway : 0) +
+         per_metre_too_narrow * (roomy_width - passage_width_at(at.point, walls));
 }
 
 /// Visits the spots that can be walked to from a point, nearest first.
