@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <optional>
 #include <span>
 
 #include "tests/support/random_floor.h"
@@ -66,24 +67,27 @@ std::vector<Segment> doors_with_queues(const std::map<PersonId, Line>& tracks,
   return doors;
 }
 
-/// Returns the part of a track that comes before its last steady approach to a door.
-Track before_approach(Track track, const Segment& door) {
-  float farthest_later = 0;
-  for (; !track.empty(); track = track.first(track.size() - 1)) {
-    const float away = door.distance_to(track.back());
-    if (farthest_later > away + far_back) break;
-    farthest_later = std::max(farthest_later, away);
+/// Returns the ticks at which the track last goes far back from a door, and turns to it again.
+std::optional<std::pair<std::size_t, std::size_t>> last_retreat(Track track, const Segment& door) {
+  std::size_t turn = track.size() - 1;
+  for (std::size_t tick = turn; tick-- > 0;) {
+    const float gain = door.distance_to(track[turn]) - door.distance_to(track[tick]);
+    if (gain > far_back) return std::pair{tick, turn};
+    if (gain < 0) turn = tick;
   }
-  return track;
+  return std::nullopt;
 }
 
 /// Whether a way through one room leads to `door`, at most by way of others that had a queue.
 bool is_purposeful(Track track, const Segment& door, std::span<const Segment> queues, int changes) {
-  const Track earlier = before_approach(track, door);
-  if (earlier.empty()) return true;
-  return changes > 0 && std::ranges::any_of(queues, [&](const Segment& other) {
-           return other.from != door.from && is_purposeful(earlier, other, queues, changes - 1);
-         });
+  const auto retreat = last_retreat(track, door);
+  if (!retreat) return true;
+  const auto explains_it = [&](const Segment& other) {
+    const auto [start, turn] = *retreat;
+    return other.distance_to(track[turn]) < other.distance_to(track[start]) &&
+           is_purposeful(track.first(turn), other, queues, changes - 1);
+  };
+  return changes > 0 && std::ranges::any_of(queues, explains_it);
 }
 
 /// The rooms are convex, so within one the straight distance to a door is a fair guide.
@@ -93,7 +97,8 @@ bool goes_back_without_reason(Track track, std::span<const Segment> doors,
   for (std::size_t tick = 1; tick < track.size(); ++tick) {
     for (const Segment& door : doors) {
       if (!door.intersection({track[tick - 1], track[tick]})) continue;
-      if (!is_purposeful(track.subspan(entered, tick - entered), door, queues, max_changes_of_door))
+      if (!is_purposeful(track.subspan(entered, tick + 1 - entered), door, queues,
+                         max_changes_of_door))
         return true;
       entered = tick;
     }
