@@ -215,7 +215,9 @@ TEST(Walking, ThoseInALongQueueTakeAnotherDoorOrRoute) {
   for (const std::string& places : {one_place, two_places}) {
     std::array<Tick, 2> clear_at{};
     for (const bool hears_of_jams : {false, true}) {
-      TestWorld world(two_doors(places));
+      // People whose profile weighs open ground share no field, and so ask CITY.
+      TestWorld world(two_doors(places) +
+                      "\nprofile = 'own'\n[[profile]]\nname = 'own'\nweights = { open = 1 }");
       world.reports_jams = hears_of_jams;
       ASSERT_TRUE(world.step_until([&] { return world.count(Presence::outdoors) == 0; }, 3000));
       clear_at.at(hears_of_jams ? 1 : 0) = world.tick;
