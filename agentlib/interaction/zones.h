@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <unordered_map>
 #include <vector>
@@ -39,6 +40,8 @@ struct Zone {
   Tick active_since = 0;
   /// The people per second whom a barrier lets through under load. Zero if it sets no such limit.
   float flow = 0;
+  /// Until when such a barrier counts as wanted by people at its front, and by people at its back.
+  std::array<Tick, 2> wanted_until{};
 
   Vec2 to_local(Vec2 point) const {
     return {dot(point - centre.point, axis), cross(axis, point - centre.point)};
@@ -62,7 +65,8 @@ struct Zone {
   Box reach() const { return Box::around(centre.point, length(half_size) + range()); }
 
   bool operator==(const Zone&) const = default;
-  THRONG_FIELDS(kind, centre, axis, half_size, is_active, has_plan, has_queue, active_since, flow);
+  THRONG_FIELDS(kind, centre, axis, half_size, is_active, has_plan, has_queue, active_since, flow,
+                wanted_until);
 };
 
 /// A spatial index of all objects' zones. People look up the zones near them, so an object costs

@@ -1,6 +1,7 @@
 #include "agentlib/steering/zone_steering.h"
 
 #include "agentlib/fields/travel_field.h"
+#include "agentlib/steering/gate_steering.h"
 #include "agentlib/steering/route_follower.h"
 
 namespace throng::agentlib {
@@ -8,7 +9,8 @@ namespace {
 
 /// The longest interval between steering updates while a zone stops a person.
 constexpr Tick zone_steering_interval = 3;
-constexpr float making_way_speed = 0.5F;
+/// Enough to have a course, and too little to get anywhere.
+constexpr float waiting_speed = 0.001F;
 
 class ZoneSteering {
  public:
@@ -128,52 +130,55 @@ class ZoneSteering {
     if (body_.speed > steering_.desired_speed / 3) return false;
     const Vec2 ahead = body_.position + unit(steering_.aim - body_.position) * (close + 0.1F);
     return context_.bodies.any_within(ahead, body_.z, close, [&](Slot slot) {
-      return context_.bodies.id_at(slot) != body_.id && context_.bodies.is_standing(slot);
+      return context_.bodies.id_at(slot) != body_.id &&
+             context_.bodies.columns().desired_speed[slot] <= waiting_speed;
     });
-  }
-
-  /// The direction in which to let somebody by who has come through the barrier, or zero.
-  Vec2 out_of_the_way(Vec2 back) const {
-    constexpr float look_ahead = 1.4F;
-    constexpr float lane_half_width = 0.55F;
-    const Bodies& bodies = context_.bodies;
-    std::pair<float, PersonId> nearest{infinity, {}};
-    Vec2 aside;
-    bodies.any_within(body_.position, body_.z, look_ahead, [&](Slot slot) {
-      if (bodies.columns().desired_speed[slot] <= making_way_speed) return false;
-      const Vec2 course = unit(bodies.aim_at(slot) - bodies.position_at(slot));
-      const Vec2 offset = body_.position - bodies.position_at(slot);
-      const float left = cross(course, offset);
-      const std::pair rank{length(offset), bodies.id_at(slot)};
-      if (dot(course, back) > 0.5F && dot(course, offset) > 0 && std::abs(left) < lane_half_width &&
-          rank < nearest) {
-        nearest = rank;
-        aside = left > 0 ? left_of(course) : right_of(course);
-      }
-      return false;
-    });
-    return aside;
   }
 
   void stop_at_barrier() {
     constexpr float stop_distance = 0.4F;
+    if (barrier_->flow > 0) return wait_at_gate();
+    hold_back(barrier_gap_ < stop_distance);
+  }
+
+  // Those who wait keep their course, so that the others join them as they would any crowd, rather
+  // than walk round them.
+  void wait_at_gate() {
+    const GateApproach approach(barrier_id_, *barrier_, body_, context_);
+    barrier_id_ = approach.id();
+    barrier_ = &approach.gate();
+    barrier_gap_ = barrier_->distance_to(body_.position);
+    if (const std::optional<Vec2> direct = approach.aim()) {
+      steering_.aim = *direct;
+      steering_.ticks = std::min(steering_.ticks, zone_steering_interval);
+    }
+    const Vec2 aim = steering_.aim;
+    hold_back(approach.is_at_front());
+    if (steering_.desired_speed == 0) {
+      const Vec2 aside = approach.way_aside();
+      steering_.aim = aside == Vec2{} ? aim : body_.position + aside;
+      steering_.desired_speed = aside == Vec2{} ? waiting_speed : making_way_speed;
+    }
+    // The gate chooses among those whom it hears of in the tick when it is free.
+    if (steering_.held_up_by) steering_.ticks = 1;
+  }
+
+  void hold_back(bool is_at_front) {
+    constexpr float braking_distance = 0.4F;
     constexpr float notify_distance = 2.5F;
     const Zone& zone = *barrier_;
-    const Vec2 local = zone.to_local(body_.position);
-    const Vec2 back = zone.axis * (local.x > 0 ? 1.0F : -1.0F);
-    if (barrier_gap_ < stop_distance || is_behind_somebody()) {
+    if (is_at_front || is_behind_somebody()) {
       stop(barrier_id_, zone);
       if (barrier_gap_ > notify_distance && !zone.has_queue) steering_.held_up_by = {};
-      const Vec2 step = barrier_gap_ == 0 ? back : zone.flow > 0 ? out_of_the_way(back) : Vec2{};
-      steering_.aim = body_.position + step;
-      if (step != Vec2{}) steering_.desired_speed = making_way_speed;
-    } else {
-      steering_.desired_speed = std::min(steering_.desired_speed, 0.3F + 1.5F * barrier_gap_);
-      steer_again_within(barrier_gap_ - stop_distance);
-      if (zone.has_plan && barrier_gap_ < notify_distance) steering_.held_up_by = barrier_id_;
+      if (barrier_gap_ > 0) return;
+      steering_.aim =
+          body_.position + (zone.to_local(body_.position).x > 0 ? zone.axis : -zone.axis);
+      steering_.desired_speed = making_way_speed;
+      return;
     }
-    // A barrier that admits one at a time chooses among those whom it hears of in that tick.
-    if (zone.flow > 0 && steering_.held_up_by) steering_.ticks = 1;
+    steering_.desired_speed = std::min(steering_.desired_speed, 0.3F + 1.5F * barrier_gap_);
+    steer_again_within(barrier_gap_ - braking_distance);
+    if (zone.has_plan && barrier_gap_ < notify_distance) steering_.held_up_by = barrier_id_;
   }
 
   void stop(ObjectId id, const Zone& zone) {

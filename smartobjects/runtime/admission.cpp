@@ -36,6 +36,16 @@ std::vector<Waiter> line_up(ObjectId id, const agentlib::Zone& barrier,
   return waiters;
 }
 
+/// Renews a side's claim only when half of it has run out, since each renewal goes to all ranks.
+void note_demand(ObjectId id, std::span<const Waiter> waiters, ObjectStore& store) {
+  constexpr Tick duration = 6 * ticks_per_second;
+  for (const Waiter& waiter : waiters) {
+    const std::size_t side = waiter.is_behind ? 1 : 0;
+    if (store[id].admission.wanted_until.at(side) < store.now() + duration / 2)
+      store.edit(id).admission.wanted_until.at(side) = store.now() + duration;
+  }
+}
+
 }  // namespace
 
 PersonId admit_one(ObjectId id, std::span<const PersonId> held, const ObjectPlans& plans,
@@ -49,6 +59,7 @@ PersonId admit_one(ObjectId id, std::span<const PersonId> held, const ObjectPlan
 
   const agentlib::Zone barrier = barrier_of(store[id], store.kind_of(id));
   const std::vector<Waiter> waiters = line_up(id, barrier, held, store);
+  note_demand(id, waiters, store);
   const Admission& last = store[id].admission;
   const Tick now = store.now();
   const double due = last.at ? *last.at + ticks_per_second / static_cast<double>(barrier.flow) : 0;

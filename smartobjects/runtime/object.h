@@ -74,8 +74,10 @@ struct Admission {
   Tick contested_since = 0;
   /// Those who stand right before the barrier, in order of arrival.
   std::vector<PersonId> front;
+  /// As in agentlib::Zone.
+  std::array<Tick, 2> wanted_until{};
 
-  THRONG_FIELDS(at, is_from_behind, contested_since, front);
+  THRONG_FIELDS(at, is_from_behind, contested_since, front, wanted_until);
 };
 
 struct Object {

@@ -150,6 +150,7 @@ std::vector<Zone> zones_of(const Object& object, const Kind& kind) {
 Zone barrier_of(const Object& object, const Kind& kind) {
   constexpr float max_headway = 86'400;
   Zone zone = zone_of(object, Zone::Kind::barrier, *kind.barrier);
+  zone.wanted_until = object.admission.wanted_until;
   if (kind.headway)
     zone.flow =
         1 / std::clamp(kind.headway->evaluate(object.values), seconds_per_tick, max_headway);
