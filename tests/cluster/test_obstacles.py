@@ -202,3 +202,9 @@ def test_people_come_round_a_long_bench_sit_down_and_leave(tmp_path):
 def test_a_dense_crowd_is_not_pushed_into_a_kiosk(tmp_path):
     played = Played(tmp_path, two_rooms(1) + thing("kiosk", 11, 7) + crowd_to("east", 150), 30)
     assert not any(is_in(point, 10, 5.8, 12, 8.2) for point in played.points())
+
+
+def test_opposing_crowds_share_a_bank_of_turnstiles(tmp_path):
+    gates = "".join(thing("turnstile", 14, y, "width = 1") for y in (5.5, 6.5, 7.5, 8.5))
+    played = Played(tmp_path, two_rooms(4) + gates + crowd_to("east", 50) + crowd_to("west", 50), 80)
+    assert played.arrived == 100
