@@ -167,8 +167,10 @@ class WalkerLanes {
   HWY_INLINE void feel_contact(const Encounter& e, const Vectors& their_velocity) {
     // In a dense packing two neighbours push at once, so from 2/3 a push would grow as it travels.
     constexpr float share_passed_on = 0.6F;
+    // Slower motion is absorbed, or else a packed crowd would shake.
+    constexpr float absorbed_speed = 0.2F;
     const Floats overlap = splat(k_.contact_distance) - e.spacing;
-    const Floats approach = positive_part(Neg(dot(their_velocity, e.offset)) * e.per_distance);
+    const Floats approach = positive_part(splat(-absorbed_speed) - dot(their_velocity, e.offset) * e.per_distance);
     const Floats push = overlap * splat(k_.contact_stiffness) + approach * splat(share_passed_on);
     const Floats per_offset = IfThenElseZero(Gt(overlap, splat(0)), push * e.per_distance);
     push_x_.add(e.offset.x * per_offset);

@@ -8,13 +8,17 @@ namespace {
 
 /// A person claims the way after being blocked this long. Less would upset merely slow streams.
 constexpr Tick time_to_claim = 10 * ticks_per_second;
+/// Where others do get on, the person is most likely in a queue, and waits longer.
+constexpr Tick time_to_claim_in_a_queue = 45 * ticks_per_second;
 /// A claimant drops the claim after walking freely for this long.
 constexpr Tick time_to_get_clear = 6 * ticks_per_second;
 /// A claim that brings no progress for this long lapses. The others may have a wall behind them.
 constexpr Tick max_turn_duration = 60 * ticks_per_second;
 constexpr float blocking_distance = 0.8F;
-static_assert(RightOfWay::claimed_length + blocking_distance < Partition::halo,
-              "a rank must see whoever blocks a halo person who can claim against its own people");
+/// How far a blocked person looks for others who get on.
+constexpr float queue_distance = 1.8F;
+static_assert(RightOfWay::claimed_length + std::max(blocking_distance, queue_distance) < Partition::halo,
+              "a rank must see whatever decides a halo person's claim against its own people");
 /// A claim can travel back through a long queue. Sharing it costs more hops, which keeps a burst
 /// short and ends a claim that only circulates in a ring.
 constexpr std::uint32_t max_hops = 160;
@@ -64,6 +68,19 @@ struct RightOfWay::Round : SteeringContext {
     return is_blocked;
   }
 
+  /// Whether somebody ahead is walking, other than against the person.
+  bool is_in_a_queue(const Body& body) const {
+    constexpr float walking_speed = 0.2F;
+    const BodyColumns& c = bodies.columns();
+    const Vec2 course = unit(body.aim - body.position);
+    return bodies.any_within(body.position, body.z, queue_distance, [&](Slot slot) {
+      const Vec2 velocity{c.velocity_x[slot], c.velocity_y[slot]};
+      const Vec2 theirs = rights.course_of(slot, bodies);
+      return dot(bodies.position_at(slot) - body.position, course) > 0 &&
+             dot(velocity, theirs) > walking_speed && dot(theirs, course) > -same_direction_cosine;
+    });
+  }
+
   void raise_claims() {
     const BodyColumns& c = bodies.columns();
     constexpr std::size_t bodies_per_task = 8192;
@@ -76,6 +93,7 @@ struct RightOfWay::Round : SteeringContext {
           std::max(progress_since(body.id), turn == rights.last_turn_at_.end() ? 0 : turn->second);
       if (tick < since + time_to_claim || rights.claims_.contains(body.id) || !is_opposed(body))
         return;
+      if (tick < since + time_to_claim_in_a_queue && is_in_a_queue(body)) return;
       const Claim claim{.since = since, .claimant = body.id, .contested_at = tick, .made_at = tick};
       raised.emplace_back(body.id, claim);
     };
