@@ -6,16 +6,14 @@
 namespace throng::agentlib {
 namespace {
 
-/// A person claims the way after being blocked this long. Less would upset merely slow streams.
+/// Nobody claims the way before being blocked this long.
 constexpr Tick time_to_claim = 10 * ticks_per_second;
-/// Where others do get on, the person is most likely in a queue, and waits longer.
-constexpr Tick time_to_claim_in_a_queue = 45 * ticks_per_second;
 /// A claimant drops the claim after walking freely for this long.
 constexpr Tick time_to_get_clear = 6 * ticks_per_second;
 /// A claim that brings no progress for this long lapses. The others may have a wall behind them.
 constexpr Tick max_turn_duration = 60 * ticks_per_second;
 constexpr float blocking_distance = 0.8F;
-/// How far a blocked person looks for others who get on.
+/// How far a blocked person looks to judge whether they are just in a queue.
 constexpr float queue_distance = 1.8F;
 static_assert(RightOfWay::claimed_length + std::max(blocking_distance, queue_distance) < Partition::halo,
               "a rank must see whatever decides a halo person's claim against its own people");
@@ -68,17 +66,27 @@ struct RightOfWay::Round : SteeringContext {
     return is_blocked;
   }
 
-  /// Whether somebody ahead is walking, other than against the person.
-  bool is_in_a_queue(const Body& body) const {
+  /// How long the person puts up with being blocked. A claim disrupts a crowd that is merely slow,
+  /// so they wait longer among many, and longer still while those ahead get on.
+  Tick patience_of(const Body& body) const {
+    constexpr Tick time_per_neighbour = ticks_per_second;
+    constexpr Tick factor_in_a_queue = 3;
     constexpr float walking_speed = 0.2F;
     const BodyColumns& c = bodies.columns();
     const Vec2 course = unit(body.aim - body.position);
-    return bodies.any_within(body.position, body.z, queue_distance, [&](Slot slot) {
+    Tick patience = time_to_claim;
+    bool is_in_a_queue = false;
+    bodies.for_each_within(body.position, body.z, queue_distance, [&](Slot slot) {
       const Vec2 velocity{c.velocity_x[slot], c.velocity_y[slot]};
+      if (bodies.id_at(slot) != body.id) patience += time_per_neighbour;
+      if (is_in_a_queue || length(velocity) < walking_speed ||
+          dot(bodies.position_at(slot) - body.position, course) <= 0)
+        return;
       const Vec2 theirs = rights.course_of(slot, bodies);
-      return dot(bodies.position_at(slot) - body.position, course) > 0 &&
-             dot(velocity, theirs) > walking_speed && dot(theirs, course) > -same_direction_cosine;
+      is_in_a_queue =
+          dot(velocity, theirs) > walking_speed && dot(theirs, course) > -same_direction_cosine;
     });
+    return is_in_a_queue ? factor_in_a_queue * patience : patience;
   }
 
   void raise_claims() {
@@ -91,9 +99,9 @@ struct RightOfWay::Round : SteeringContext {
       const auto turn = rights.last_turn_at_.find(body.id);
       const Tick since =
           std::max(progress_since(body.id), turn == rights.last_turn_at_.end() ? 0 : turn->second);
-      if (tick < since + time_to_claim || rights.claims_.contains(body.id) || !is_opposed(body))
+      if (tick < since + time_to_claim || rights.claims_.contains(body.id) || !is_opposed(body) ||
+ tick < since + patience_of(body))
         return;
-      if (tick < since + time_to_claim_in_a_queue && is_in_a_queue(body)) return;
       const Claim claim{.since = since, .claimant = body.id, .contested_at = tick, .made_at = tick};
       raised.emplace_back(body.id, claim);
     };

@@ -3,7 +3,6 @@
 #include "agentlib/steering/bias_steering.h"
 #include "agentlib/steering/flock.h"
 #include "agentlib/steering/guided_steering.h"
-#include "agentlib/steering/side_keeping.h"
 #include "agentlib/steering/spot_steering.h"
 #include "agentlib/steering/stair_steering.h"
 #include "agentlib/steering/task_steering.h"
@@ -40,7 +39,6 @@ void walk_in_own_manner(const Person& person, Steering& steering) {
 void apply_modifiers(Person& person, const Body& body, const SteeringContext& context,
                      Steering& steering) {
   keep_with_flock(person, body, context, steering);
-  keep_side(person, body, context, steering);
   if (person.steering_bias() && !person.is_on_task())
     apply_steering_bias(person, body, context, steering);
   if (person.held_by || context.zones.may_reach(body.position))
