@@ -170,7 +170,8 @@ class WalkerLanes {
     // Slower motion is absorbed, or else a packed crowd would shake.
     constexpr float absorbed_speed = 0.2F;
     const Floats overlap = splat(k_.contact_distance) - e.spacing;
-    const Floats approach = positive_part(splat(-absorbed_speed) - dot(their_velocity, e.offset) * e.per_distance);
+    const Floats approach =
+        positive_part(splat(-absorbed_speed) - dot(their_velocity, e.offset) * e.per_distance);
     const Floats push = overlap * splat(k_.contact_stiffness) + approach * splat(share_passed_on);
     const Floats per_offset = IfThenElseZero(Gt(overlap, splat(0)), push * e.per_distance);
     push_x_.add(e.offset.x * per_offset);

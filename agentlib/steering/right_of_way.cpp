@@ -15,7 +15,8 @@ constexpr Tick max_turn_duration = 60 * ticks_per_second;
 constexpr float blocking_distance = 0.8F;
 /// How far a blocked person looks to judge whether they are just in a queue.
 constexpr float queue_distance = 1.8F;
-static_assert(RightOfWay::claimed_length + std::max(blocking_distance, queue_distance) < Partition::halo,
+static_assert(RightOfWay::claimed_length + std::max(blocking_distance, queue_distance) <
+                  Partition::halo,
               "a rank must see whatever decides a halo person's claim against its own people");
 /// A claim can travel back through a long queue. Sharing it costs more hops, which keeps a burst
 /// short and ends a claim that only circulates in a ring.
@@ -100,7 +101,7 @@ struct RightOfWay::Round : SteeringContext {
       const Tick since =
           std::max(progress_since(body.id), turn == rights.last_turn_at_.end() ? 0 : turn->second);
       if (tick < since + time_to_claim || rights.claims_.contains(body.id) || !is_opposed(body) ||
- tick < since + patience_of(body))
+          tick < since + patience_of(body))
         return;
       const Claim claim{.since = since, .claimant = body.id, .contested_at = tick, .made_at = tick};
       raised.emplace_back(body.id, claim);
