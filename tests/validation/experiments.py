@@ -205,6 +205,9 @@ BEHAVIOURS = [
     passage(1.6, HELD_OUT),
     calm_queue(150, FITTED),
     calm_queue(500, HELD_OUT),
+    # No measured figure is at hand. The push must arrive, and must take time to do so.
+    Experiment("push", "Push", HELD_OUT, layouts.pushed_row(8), measures.push_delay,
+               {"seconds to the front": Target(1, 3, 15)}, 30, do_all_leave=False),
     # No measured crossing is at hand. Streams from these entries passed 4.68 a second when they
     # were opposed (bo-360-120-120), and twice 2.84 when each was alone (uo-120-300-300).
     Experiment("crossing-streams", "Crossing", HELD_OUT, layouts.crossing(3, 1.2, 300),

@@ -155,6 +155,16 @@ def ring(people):
     return layout
 
 
+def pushed_row(people):
+    """An eager row stands in a lane too narrow to pass in, and as many again walk into its back."""
+    layout = Layout(strip(-20, 5, 0.6))
+    row = np.column_stack([-0.45 * np.arange(people), np.zeros(people)])
+    for name, spots in ("row", row), ("pushers", row + row[-1] - (2, 0)):
+        layout.add("[[crowd]]", name=name, positions=spots.round(3).tolist(), eagerness=1, **ADULTS)
+    layout.add("[[order]]", at="1s", say="crowd pushers: steer 1.3, 0")
+    return layout
+
+
 def footpath(length, slow, quick, people):
     """Slow and quick walkers set out on a path 3 m wide, one of each every five seconds."""
     layout = Layout(strip(0, length, 3))

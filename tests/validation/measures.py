@@ -80,6 +80,14 @@ def pace_of_the_quick(tracks):
     return {"speed": mean(paces[len(paces) // 2:])}
 
 
+def push_delay(tracks):
+    """The time from the first move of the back of a row, the first crowd, to that of its front."""
+    row = tracks.x[:, :tracks.x.shape[1] // 2]
+    has_moved = row - row[0] > 0.02
+    starts = np.where(has_moved.any(axis=0), has_moved.argmax(axis=0), np.nan)
+    return {"seconds to the front": (starts[0] - starts[-1]) * TICK}
+
+
 def stair_speed(tracks):
     """The horizontal speed of one person, on the flight less its first and last metre."""
     half = STAIR_LENGTH / 2 - 1

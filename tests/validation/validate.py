@@ -72,9 +72,9 @@ def print_laboratory_runs(title, results):
 
 
 def print_behaviours(results):
-    print_table("Behaviours", ["Test", "Fitted", "Figure", "Throng", "Reference", "Tolerance"], [
+    print_table("Behaviours", ["Test", "Fitted", "Figure", "Throng", "Tolerance"], [
         [result.experiment.name, "yes" if result.experiment.is_fitted else "no", quantity,
-         result.shown(quantity), f"{target.ideal:.2f}", f"{target.low:.2f} to {target.high:.2f}"]
+         result.shown(quantity), f"{target.low:.2f} to {target.high:.2f}"]
         for result in results for quantity, target in result.experiment.targets.items()])
 
 
