@@ -193,7 +193,7 @@ class WalkerLanes {
     const Floats sidestep = CopySignToAbs(in_path * closing * splat(k_.sidestep), miss);
     // Lanes form because people keep to their side of the opposed, and follow the others.
     const Floats following = drift * splat(-k_.following);
-    const Floats lane = following + (splat(k_.signed_side_preference) - following) * e.opposition;
+    const Floats lane = following + (side_preference_ - following) * e.opposition;
 
     const Floats attention_ahead = IfThenElseZero(Gt(e.along, splat(0)), e.attention);
     backward_.add(repulsion * e.along);
@@ -210,6 +210,8 @@ class WalkerLanes {
   Floats extra_radius_ = load(c_.extra_radius, first_);
   Floats desired_speed_ = load(c_.desired_speed, first_);
   Floats standstill_spacing_ = by_eagerness(k_.standstill_spacing, k_.eager_spacing);
+  /// It fades with the repulsion, or else it would sweep an eager crowd sideways.
+  Floats side_preference_ = by_eagerness(1, k_.eager_repulsion / k_.repulsion) * splat(k_.signed_side_preference);
   Floats repulsion_ = by_eagerness(k_.repulsion, k_.eager_repulsion);
 
   /// High enough that no factor brings it below a desired speed.
