@@ -211,7 +211,8 @@ class WalkerLanes {
   Floats desired_speed_ = load(c_.desired_speed, first_);
   Floats standstill_spacing_ = by_eagerness(k_.standstill_spacing, k_.eager_spacing);
   /// It fades with the repulsion, or else it would sweep an eager crowd sideways.
-  Floats side_preference_ = by_eagerness(1, k_.eager_repulsion / k_.repulsion) * splat(k_.signed_side_preference);
+  Floats side_preference_ =
+      by_eagerness(1, k_.eager_repulsion / k_.repulsion) * splat(k_.signed_side_preference);
   Floats repulsion_ = by_eagerness(k_.repulsion, k_.eager_repulsion);
 
   /// High enough that no factor brings it below a desired speed.

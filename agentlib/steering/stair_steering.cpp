@@ -10,10 +10,8 @@ namespace {
 /// takes for one person is that for their body to pass, plus that for the gap behind them.
 float headway_factor_for(float speed, float flow) {
   // Both are measured on the stair of the validation: in square metres, and in metre-seconds.
-  constexpr float area_of_body = 0.27F;
-  constexpr float level_gap = 0.48F;
   constexpr float min_gap = 0.1F;
-  return level_gap / std::max(1 / flow - area_of_body / speed, min_gap);
+  return 0.28F / std::max(1 / flow - 0.225F - 0.19F / speed, min_gap);
 }
 
 }  // namespace

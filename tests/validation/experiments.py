@@ -170,6 +170,14 @@ def passage(width, is_fitted):
                       {"flow": within_share(0.2, flow)}, time_for(people, flow))
 
 
+def narrowed_exit(width, way_out, is_fitted):
+    """The same rule, at the end of a corridor that is much wider than its exit."""
+    flow, people = 1.9 * way_out, round(150 * way_out)
+    return Experiment(f"narrowed-exit-{way_out}", "Passage", is_fitted,
+                      layouts.one_way(width, width, way_out, people), measures.flow,
+                      {"flow": within_share(0.2, flow)}, time_for(people, flow))
+
+
 def calm_queue(people, is_fitted):
     """At a door 1 m wide."""
     return Experiment(f"calm-queue-{people}", "Queue", is_fitted,
@@ -203,6 +211,10 @@ BEHAVIOURS = [
     passage(0.8, FITTED),
     passage(1.2, FITTED),
     passage(1.6, HELD_OUT),
+    narrowed_exit(3, 1.2, FITTED),
+    # Jülich's runs at this gate passed 1.0 to 1.26 a second, whatever the corridor before it.
+    Experiment("narrow-entrance", "Passage", FITTED, layouts.entrance(1.2, 40), measures.flow,
+               {"flow": Target(1.0, 1.13, 1.26, weight=0.5)}, time_for(40, 1)),
     calm_queue(150, FITTED),
     calm_queue(500, HELD_OUT),
     # No measured figure is at hand. The push must arrive, and must take time to do so.
