@@ -74,8 +74,8 @@ std::vector<Position> PopulationView::way_ahead_of(PersonId id) const {
   const Person& person = people_[id];
   std::vector<Position> way;
   if (const auto field = people_.fields().find(person.field()); field != people_.fields().end()) {
-    way = field->second->path_from(start_position_of(id));
-    const auto end = field->second->sample(way.back());
+    way = field->second->path_from(start_position_of(id), field->second->region_of(id));
+    const auto end = field->second->sample(way.back(), FieldCell::no_region);
     if (end && end->target->place) return way;
   }
   const city::PackedRoute& route = route_of(person, party(person.party));

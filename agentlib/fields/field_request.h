@@ -7,6 +7,7 @@ namespace throng::agentlib {
 
 /// A person whom a field has to reckon with.
 struct FieldPedestrian {
+  PersonId id;
   Position position;
   /// A unit vector, or zero for a person who stands and is not waiting to go on.
   Vec2 course;
@@ -21,6 +22,7 @@ struct FieldPedestrian {
 struct FieldRequest {
   std::vector<TravelField::Target> targets;
   city::Profile profile;
+  /// In order of id.
   std::vector<FieldPedestrian> pedestrians;
   /// The field that this one replaces, if any.
   const TravelField* previous = nullptr;

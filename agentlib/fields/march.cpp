@@ -1,11 +1,11 @@
-// Each target, and each bottleneck that the march passes, has a front of its own. A front claims
-// cells in order of distance, so the directions in its region depend on the ground alone, and lead
-// straight into a queue and not round it.
+// Each target, and each bottleneck that the march passes, has a front of its own. Fronts pass
+// through each other, and each claims cells in order of distance. So its directions lead straight
+// into its queue, and not round it.
 //
-// Queues decide only which front gets a cell. A front meets people in the order in which they will
-// reach its bottleneck, and each of them keeps that busy for a while. The front then has to wait,
-// and others take the cells, and the people, that it would have reached next. So one pass shares
-// a crowd among its ways, with no iteration that could oscillate.
+// Queues decide only when a front gets to a cell. A front meets people in the order in which they
+// would reach its bottleneck, and each whom it takes keeps that busy for a while. The front then
+// has to wait, and others take the people that it would have met next. So one pass shares a crowd
+// among its ways, with no iteration that could oscillate.
 //
 // All times are in metres of free walking.
 
@@ -25,7 +25,7 @@ using FrontId = std::uint16_t;
 
 /// People would sooner wait than walk. At 1, any walk during a wait would be free.
 constexpr float wait_weight = 0.7F;
-/// A cell changes region only for a gain of this much, plus this share of the wait.
+/// A person changes to another way only for a gain of this much, plus this share of the wait.
 constexpr float min_gain = 0.7F;
 constexpr float min_gain_share = 0.2F;
 
@@ -43,6 +43,13 @@ struct Offer {
   friend bool operator>(const Offer& a, const Offer& b) {
     return std::tie(a.distance, a.cell, a.next_cell) > std::tie(b.distance, b.cell, b.next_cell);
   }
+};
+
+/// A person whom a front has met, at that distance.
+struct Meeting {
+  const FieldPedestrian* pedestrian = nullptr;
+  float distance = 0;
+  Vec2 direction;
 };
 
 template <class Item>
@@ -69,8 +76,9 @@ struct Front {
   float speed_sum = 0;
 
   std::uint32_t previous_region = FieldCell::no_region;
-  /// The offers of cells that the previous field gave to another region, and of all others.
-  MinHeap<Offer> contested, offers;
+  MinHeap<Offer> offers;
+  /// The people who were on another way. The front takes them if that comes too late.
+  std::deque<Meeting> undecided;
   /// The time under which the front is in the schedule.
   float scheduled_at = infinity;
 
@@ -91,15 +99,16 @@ struct Front {
   }
 
   float wait_at(float distance) const { return std::max(busy_until - distance, 0.0F); }
-  /// When the front can take its next cell, and the heap that holds that cell.
-  std::pair<float, MinHeap<Offer>*> next() {
-    const auto time_of = [&](const MinHeap<Offer>& heap, float weight) {
-      return heap.empty() ? infinity : heap.top().distance + weight * wait_at(heap.top().distance);
-    };
-    const float own = time_of(offers, wait_weight);
-    const float other = time_of(contested, wait_weight + min_gain_share) + min_gain;
-    return own <= other ? std::pair(own, &offers) : std::pair(other, &contested);
+  float next_cell_time() const {
+    if (offers.empty()) return infinity;
+    return offers.top().distance + wait_weight * wait_at(offers.top().distance);
   }
+  float next_change_time() const {
+    if (undecided.empty()) return infinity;
+    const float distance = undecided.front().distance;
+    return distance + min_gain + (wait_weight + min_gain_share) * wait_at(distance);
+  }
+  float next_time() const { return std::min(next_cell_time(), next_change_time()); }
 };
 
 class March {
@@ -119,7 +128,7 @@ class March {
     while (!schedule_.empty() && claimed_ < request_.max_cells) {
       const auto [time, id] = schedule_.top();
       schedule_.pop();
-      if (time > end_time_) break;
+      if (time >= end_time_) break;
       if (time == fronts_[id].scheduled_at) advance(id);
     }
     TravelField field;
@@ -127,6 +136,11 @@ class March {
     std::ranges::transform(fronts_, std::back_inserter(field.regions), &Front::observed_region);
     field.has_choice = has_choice_;
     grid_.store(next_levels_, field);
+    for (std::size_t index = 0; const FieldPedestrian& pedestrian : request_.pedestrians) {
+      const FrontId choice = choices_[index++];
+      if (pedestrian.is_user && choice != FieldCell::no_region)
+        field.choices.emplace_back(pedestrian.id, choice);
+    }
     return field;
   }
 
@@ -176,8 +190,8 @@ class March {
       const CellId first = grid_.load(key);
       for (CellId cell = first; cell < first + BlockKey::cell_count; ++cell) {
         const Vec2 centre = key.centre_of(cell - first);
-        if (box.contains(centre) && !grid_[cell].is_closed &&
-            grid_.clearance_at(cell) >= model::wall_distance / 2 && is_inside(centre))
+        if (box.contains(centre) && grid_[cell].cost > 0 && !grid_[cell].is_closed &&
+            is_inside(centre))
           offer(id, {0, cell});
       }
     });
@@ -198,7 +212,7 @@ class March {
         fronts_.size() >= FieldCell::no_region)
       return parent;
     const FrontId id = add_front(
-        {.region = {bottleneck.middle(), fronts_[parent].region.target},
+        {.region = {bottleneck.middle(), fronts_[parent].region.target, parent},
          .bottleneck = &bottleneck,
          .capacity = capacity_ahead,
          .busy_until = fronts_[parent].busy_until,
@@ -237,43 +251,97 @@ class March {
 
   void schedule(FrontId id) {
     Front& front = fronts_[id];
-    const float time = front.next().first;
+    const float time = front.next_time();
     if (time >= front.scheduled_at) return;
     front.scheduled_at = time;
     schedule_.emplace(time, id);
   }
 
-  /// Lets a front claim cells for as long as it is the earliest.
+  /// Lets a front go on for as long as it is the earliest.
   void advance(FrontId id) {
     /// Saves most changes of front, at the cost of an error of less than a cell.
-    constexpr float slack = BlockKey::cell_size / 4;
+    constexpr float slack = BlockKey::cell_size / 2;
     Front& front = fronts_[id];
     while (claimed_ < request_.max_cells) {
-      const auto [time, heap] = front.next();
-      if (heap->empty() || time > end_time_ ||
-          (!schedule_.empty() && time > schedule_.top().first + slack))
-        break;
-      const Offer next = heap->top();
-      heap->pop();
-      if (!grid_[next.cell].result.is_covered()) claim(id, next, time);
+      const float cell_time = front.next_cell_time();
+      const float time = std::min(cell_time, front.next_change_time());
+      if (time >= end_time_ || (!schedule_.empty() && time > schedule_.top().first + slack)) break;
+      if (time < cell_time) {
+        take(id, front.undecided.front(), time);
+        front.undecided.pop_front();
+        continue;
+      }
+      const Offer next = front.offers.top();
+      front.offers.pop();
+      if (may_claim(id, grid_[next.cell])) claim(id, next, time);
     }
     front.scheduled_at = infinity;
     schedule(id);
   }
 
+  // People.
+
+  /// Whether the person is still on the way to another bottleneck than this front's.
+  bool is_on_other_way(const FieldPedestrian& pedestrian, const Front& front) const {
+    if (request_.previous == nullptr) return false;
+    const std::uint32_t own = request_.previous->region_of(pedestrian.id);
+    if (own == FieldCell::no_region || own == front.previous_region) return false;
+    const auto here = request_.previous->sample(pedestrian.position, own);
+    return here && here->region == own;
+  }
+
+  void meet(FrontId id, const Meeting& meeting, float time) {
+    constexpr float same_way_cosine = 0.7F;
+    const FieldPedestrian& pedestrian = *meeting.pedestrian;
+    if (choice_of(pedestrian) != FieldCell::no_region) return;
+    if (pedestrian.is_user && is_on_other_way(pedestrian, fronts_[id])) {
+      fronts_[id].undecided.push_back(meeting);
+    } else if (pedestrian.is_user || dot(pedestrian.course, meeting.direction) > same_way_cosine) {
+      take(id, meeting, time);
+    }
+  }
+
+  void take(FrontId id, const Meeting& meeting, float time) {
+    /// Covers the ground that the last user may be pushed onto.
+    constexpr float margin = 4;
+    const FieldPedestrian& pedestrian = *meeting.pedestrian;
+    if (choice_of(pedestrian) != FieldCell::no_region) return;
+    choice_of(pedestrian) = id;
+    if (pedestrian.is_user && --users_left_ == 0) end_time_ = time + margin;
+    Front& front = fronts_[id];
+    if (front.bottleneck == nullptr) return;
+    if (front.bottleneck->line.distance_to(pedestrian.position.point) < observed_depth) {
+      ++front.waiting;
+      front.slowdown_sum += pedestrian.slowdown;
+      front.speed_sum += dot(pedestrian.velocity, meeting.direction);
+    }
+    hold_back(id, std::max(front.busy_until, meeting.distance) + model::mean_speed / front.capacity,
+              meeting.distance);
+  }
+
+  FrontId& choice_of(const FieldPedestrian& pedestrian) {
+    return choices_[&pedestrian - request_.pedestrians.data()];
+  }
+
   // Cells.
+
+  bool may_claim(FrontId id, const MarchGrid::Cell& cell) const {
+    if (cell.layer_count == 0) return cell.cost > 0;
+    if (cell.layer_count == TravelField::max_layers || cell.distance_in(id) < infinity)
+      return false;
+    // There is no better way than one without a bottleneck. And a way must not circle back to the
+    // ground just beyond its own bottleneck, or its people would circle too.
+    const Front& front = fronts_[id];
+    return fronts_[cell.layers[0].result.region()].bottleneck != nullptr &&
+           !(cell.distance_in(front.region.next) < front.mouth_distance);
+  }
 
   void offer(FrontId id, const Offer& next) {
     MarchGrid::Cell& cell = grid_[next.cell];
-    if (cell.cost == 0 || cell.result.is_covered() ||
-        (cell.offered_by == id && next.distance >= cell.distance))
-      return;
+    if (cell.offered_by == id && next.distance >= cell.offered_distance) return;
     cell.offered_by = id;
-    cell.distance = next.distance;
-    Front& front = fronts_[id];
-    const bool is_contested = next.distance > 0 && cell.previous_region != FieldCell::no_region &&
-                              cell.previous_region != front.previous_region;
-    (is_contested ? front.contested : front.offers).push(next);
+    cell.offered_distance = next.distance;
+    fronts_[id].offers.push(next);
   }
 
   /// The distance of each neighbour that a way of this front can lead to, or else infinity.
@@ -283,14 +351,13 @@ class March {
     const std::array neighbours = grid_.neighbours_of(cell);
     for (const MarchGrid::Side side : MarchGrid::all_sides) {
       const MarchGrid::Cell* other = neighbours[side];
-      if (other == nullptr) continue;
-      bool is_on_way = other->result.region() == id;
-      if ((own.crossed_sides >> side & 1) != 0) [[unlikely]] {
-        const Bottleneck* between = grid_.bottleneck_on(cell, side);
-        is_on_way = is_on_way ? between->capacity > 0
-                              : other->result.is_covered() && between == fronts_[id].bottleneck;
-      }
-      if (is_on_way && (own.is_closed || !other->is_closed)) distances[side] = other->distance;
+      if (other == nullptr || (other->is_closed && !own.is_closed)) continue;
+      distances[side] = other->distance_in(id);
+      if ((own.crossed_sides >> side & 1) == 0) continue;
+      const Bottleneck* between = grid_.bottleneck_on(cell, side);
+      if (between->capacity == 0) distances[side] = infinity;
+      if (between == fronts_[id].bottleneck)
+        distances[side] = other->distance_in(fronts_[id].region.next);
     }
     return distances;
   }
@@ -300,6 +367,7 @@ class March {
     const auto [west, east, south, north] = distances_around(cell, id);
     const float across = std::min(west, east);
     const float up = std::min(south, north);
+    if (std::min(across, up) == infinity) return infinity;
     const float cost = grid_[cell].cost;
     const float difference = std::min(std::abs(across - up), cost);
     return std::min(across, up) +
@@ -308,7 +376,7 @@ class March {
 
   Vec2 direction_at(const Offer& taken, FrontId id) {
     if (taken.next_cell == MarchGrid::no_cell) return {};
-    if (taken.changes_level) return unit(grid_[taken.next_cell].result.direction());
+    if (taken.changes_level) return unit(grid_[taken.next_cell].layers[0].result.direction());
     const auto [west, east, south, north] = distances_around(taken.cell, id);
     const auto descent = [&](float back, float forward) {
       const float drop = std::max(taken.distance - std::min(back, forward), 0.0F);
@@ -321,66 +389,52 @@ class March {
   }
 
   void claim(FrontId id, const Offer& taken, float time) {
-    const bool changes_level = taken.changes_level;
     const Vec2 direction = direction_at(taken, id);
     MarchGrid::Cell& cell = grid_[taken.cell];
-    cell.result = FieldCell::of(id, direction, changes_level);
-    cell.distance = taken.distance;
-    ++claimed_;
-    if (changes_level) next_levels_[taken.cell] = grid_.position_of(taken.next_cell).level;
-    if (cell.has_people) meet_people(id, taken, direction, time);
+    if (cell.layer_count > 0) join_rooms(id, static_cast<FrontId>(cell.layers[0].result.region()));
+    cell.layers[cell.layer_count++] = {FieldCell::of(id, direction, taken.changes_level),
+                                       taken.distance};
+    claimed_ += cell.layer_count == 1 ? 1 : 0;
+    if (taken.changes_level)
+      next_levels_[{taken.cell, id}] = grid_.position_of(taken.next_cell).level;
+    if (cell.has_people) {
+      grid_.for_each_pedestrian_in(taken.cell, [&](const FieldPedestrian& pedestrian) {
+        meet(id, {&pedestrian, taken.distance, direction}, time);
+      });
+    }
     if (taken.distance + grid_.distance_to_users(taken.cell) > request_.max_walk) return;
     for (const MarchGrid::Side side : MarchGrid::all_sides) {
-      spread(id, taken.cell, side);
+      spread(id, taken, side);
     }
-    if (cell.has_transfer && !changes_level && taken.distance > 0)
+    if (cell.has_transfer && !taken.changes_level && taken.distance > 0)
       spread_to_other_levels(id, taken);
   }
 
-  void meet_people(FrontId id, const Offer& taken, Vec2 direction, float time) {
-    /// Covers the ground that the last user may be pushed onto.
-    constexpr float margin = 6;
-    constexpr float same_way_cosine = 0.7F;
-    grid_.for_each_pedestrian_in(taken.cell, [&](const FieldPedestrian& pedestrian) {
-      if (pedestrian.is_user && --users_left_ == 0) end_time_ = time + margin;
-      if (!pedestrian.is_user && dot(pedestrian.course, direction) < same_way_cosine) return;
-      Front& front = fronts_[id];
-      if (front.bottleneck != nullptr &&
-          front.bottleneck->line.distance_to(pedestrian.position.point) < observed_depth) {
-        ++front.waiting;
-        front.slowdown_sum += pedestrian.slowdown;
-        front.speed_sum += dot(pedestrian.velocity, direction);
-      }
-      hold_back(id, std::max(front.busy_until, taken.distance) + model::mean_speed / front.capacity,
-                taken.distance);
-    });
+  /// Whether anybody may step from one cell to the next.
+  static bool is_passable(const MarchGrid::Cell& from, const MarchGrid::Cell& to) {
+    return from.cost > 0 && (from.is_closed || !to.is_closed);
   }
 
-  void spread(FrontId id, CellId from, MarchGrid::Side side) {
-    const CellId to = grid_.load_neighbour(from, side);
+  void spread(FrontId id, const Offer& taken, MarchGrid::Side side) {
+    const CellId to = grid_.load_neighbour(taken.cell, side);
     const MarchGrid::Cell& cell = grid_[to];
-    if (cell.cost == 0 || (grid_[from].is_closed && !cell.is_closed)) return;
-    const Bottleneck* between = grid_.bottleneck_on(from, side);
-    if (cell.result.is_covered()) {
-      const auto other = static_cast<FrontId>(cell.result.region());
-      if (other != id && between == nullptr && !cell.result.changes_level()) join_rooms(id, other);
-      return;
-    }
-    if (between == nullptr) return offer(id, {distance_of(to, id), to, from});
+    if (!is_passable(cell, grid_[taken.cell]) || !may_claim(id, cell)) return;
+    const Bottleneck* between = grid_.bottleneck_on(taken.cell, side);
+    if (between == nullptr) return offer(id, {distance_of(to, id), to, taken.cell});
     if (between->capacity == 0 || between == fronts_[id].bottleneck) return;
     const Segment& line = between->line;
     const bool is_forward = cross(line.to - line.from, grid_.position_of(to).point - line.from) > 0;
-    const FrontId beyond = front_beyond(*between, is_forward, id, grid_[from].distance);
-    const float distance = std::min(distance_of(to, beyond), grid_[from].distance + cell.cost);
-    offer(beyond, {distance, to, from});
+    const FrontId beyond = front_beyond(*between, is_forward, id, taken.distance);
+    const float distance = distance_of(to, beyond);
+    offer(beyond, {distance < infinity ? distance : taken.distance + cell.cost, to, taken.cell});
     if (beyond != id) schedule(beyond);
   }
 
   void spread_to_other_levels(FrontId id, const Offer& taken) {
     for (const auto& [to, bottleneck] : grid_.transfers_from(taken.cell)) {
       const MarchGrid::Cell& cell = grid_[to];
-      if (bottleneck == fronts_[id].bottleneck || cell.result.is_covered() ||
-          (grid_[taken.cell].is_closed && !cell.is_closed))
+      if (bottleneck == fronts_[id].bottleneck || !is_passable(cell, grid_[taken.cell]) ||
+          !may_claim(id, cell))
         continue;
       const bool is_forward = grid_.position_of(to).level == bottleneck->level;
       const FrontId beyond = front_beyond(*bottleneck, is_forward, id, taken.distance);
@@ -399,7 +453,10 @@ class March {
   /// A bottleneck has a front for each direction. The order of the addresses is never used.
   std::map<std::pair<const Bottleneck*, bool>, FrontId> fronts_by_bottleneck_;
   MinHeap<std::pair<float, FrontId>> schedule_;
-  std::map<CellId, Level> next_levels_;
+  MarchGrid::NextLevels next_levels_;
+  /// For each pedestrian of the request.
+  std::vector<FrontId> choices_ =
+      std::vector<FrontId>(request_.pedestrians.size(), FieldCell::no_region);
 
   std::size_t claimed_ = 0;
   bool has_choice_ = false;

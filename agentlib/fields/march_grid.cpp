@@ -83,11 +83,6 @@ MarchGrid::CellId MarchGrid::load(BlockKey key) {
   for (const GroundBlock::Transfer& transfer : block.ground->transfers) {
     block.cells[transfer.cell].has_transfer = true;
   }
-  const auto old = request_.previous != nullptr ? request_.previous->find(key) : std::nullopt;
-  for (std::uint32_t cell = 0; old && cell < BlockKey::cell_count; ++cell) {
-    block.cells[cell].previous_region =
-        static_cast<std::uint16_t>(request_.previous->cells[*old + cell].region());
-  }
   return first;
 }
 
@@ -191,16 +186,20 @@ std::vector<std::pair<MarchGrid::CellId, const Bottleneck*>> MarchGrid::transfer
   return found;
 }
 
-void MarchGrid::store(const std::map<CellId, Level>& next_levels, TravelField& field) {
+void MarchGrid::store(const NextLevels& next_levels, TravelField& field) {
   for (const auto& [key, first] : first_cells_) {
     const auto& cells = block_of(first).cells;
-    if (std::ranges::none_of(cells, &FieldCell::is_covered, &Cell::result)) continue;
-    field.blocks.push_back(key);
-    for (CellId id = first; const Cell& cell : cells) {
-      if (cell.result.changes_level())
-        field.next_levels[static_cast<std::uint32_t>(field.cells.size())] = next_levels.at(id);
-      field.cells.push_back(cell.result);
-      ++id;
+    const std::size_t layers = std::ranges::max_element(cells, {}, &Cell::layer_count)->layer_count;
+    for (std::size_t layer = 0; layer < layers; ++layer) {
+      field.blocks.push_back(key);
+      for (CellId id = first; const Cell& cell : cells) {
+        const FieldCell result = cell.layers[layer].result;
+        if (result.changes_level())
+          field.next_levels[static_cast<std::uint32_t>(field.cells.size())] =
+              next_levels.at({id, result.region()});
+        field.cells.push_back(result);
+        ++id;
+      }
     }
   }
 }

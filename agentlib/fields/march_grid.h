@@ -20,20 +20,35 @@ class MarchGrid {
   enum Side : std::uint8_t { west, east, south, north };
   static constexpr std::array all_sides{west, east, south, north};
 
+  /// One way from a cell to a target.
+  struct Layer {
+    FieldCell result;
+    /// The cost of the whole way.
+    float distance = infinity;
+  };
+
   struct Cell {
     /// The cost of crossing the cell, in metres of free walking. Zero if nobody can.
     float cost = 0;
-    /// The cost of the way to a target. Until `result` is covered, it is the best of `offered_by`.
-    float distance = infinity;
-    FieldCell result;
+    /// The last offer, which saves repeating it.
+    float offered_distance = infinity;
     std::uint16_t offered_by = FieldCell::no_region;
-    std::uint16_t previous_region = FieldCell::no_region;
+    std::uint8_t layer_count = 0;
     /// One bit for each side that a bottleneck crosses.
     std::uint8_t crossed_sides = 0;
     /// People may leave closed ground, but not enter it.
     bool is_closed = false;
     bool has_people = false;
     bool has_transfer = false;
+    std::array<Layer, TravelField::max_layers> layers;
+
+    /// Returns infinity unless the region has a layer here.
+    float distance_in(std::uint32_t region) const {
+      for (const Layer& layer : std::span(layers).first(layer_count)) {
+        if (layer.result.region() == region) return layer.distance;
+      }
+      return infinity;
+    }
   };
 
   MarchGrid(const FieldRequest& request, FieldGround& ground, const Zones& zones);
@@ -44,9 +59,6 @@ class MarchGrid {
   Position position_of(CellId id) {
     const BlockKey key = block_of(id).key;
     return {key.centre_of(id % BlockKey::cell_count), key.level};
-  }
-  float clearance_at(CellId id) {
-    return static_cast<float>(block_of(id).ground->clearance[id % BlockKey::cell_count]) / 100;
   }
   /// A lower bound on the distance from the cell to the nearest user.
   float distance_to_users(CellId id) { return block_of(id).distance_to_users; }
@@ -100,8 +112,9 @@ class MarchGrid {
     }
   }
 
-  /// Stores the covered cells. `next_levels` has the level of each that changes level.
-  void store(const std::map<CellId, Level>& next_levels, TravelField& field);
+  /// The level for each cell and region whose way changes level.
+  using NextLevels = std::map<std::pair<CellId, std::uint32_t>, Level>;
+  void store(const NextLevels& next_levels, TravelField& field);
 
  private:
   struct Occupant {

@@ -90,9 +90,12 @@ struct FieldCell {
   static constexpr float unit_length = 127;
 };
 
-/// For each cell that it covers, the direction of the quickest way to a set of targets.
+/// The ways to a set of targets, and which of them each user takes. A cell has a direction for each
+/// of the quickest few ways from it, one in each layer.
 class TravelField {
  public:
+  static constexpr std::size_t max_layers = 3;
+
   /// Where a field ends: a place, one of its doors, or else a point on the routes of its users.
   struct Target {
     PlaceId place;
@@ -102,15 +105,17 @@ class TravelField {
     THRONG_FIELDS(place, entrance, position);
   };
 
-  /// The cells whose way leads next through one bottleneck, or straight to one target.
+  /// The cells with a way that leads next through one bottleneck, or straight to one target.
   struct Region {
     /// The position of that bottleneck or target, by which the next march recognises the region.
     Position outlet;
     std::uint32_t target = 0;
+    /// The region beyond the bottleneck, which has a lower index.
+    std::uint32_t next = FieldCell::no_region;
     /// The flow that has been seen under load, as a share of the bottleneck's expected capacity.
     float efficiency = 1;
 
-    THRONG_FIELDS(outlet, target, efficiency);
+    THRONG_FIELDS(outlet, target, next, efficiency);
   };
 
   struct Sample {
@@ -118,22 +123,26 @@ class TravelField {
     Vec2 direction;
     /// The centre of the nearest covered cell.
     Vec2 centre;
+    std::uint32_t region = 0;
     const Target* target = nullptr;
     /// Set where the way continues on another level.
     std::optional<Level> next_level;
   };
 
-  /// Returns nothing where the field does not reach.
-  std::optional<Sample> sample(Position at) const;
+  /// The region that the person was given, or `FieldCell::no_region`.
+  std::uint32_t region_of(PersonId person) const;
+  /// The way of that region, or else of one beyond it, or else the quickest. Returns nothing where
+  /// the field does not reach.
+  std::optional<Sample> sample(Position at, std::uint32_t region) const;
   /// The way from there, in steps of a metre or two.
-  std::vector<Position> path_from(Position start) const;
-  /// The index of the block's first cell, or nothing if the field lacks that block.
-  std::optional<std::uint32_t> find(BlockKey block) const;
+  std::vector<Position> path_from(Position start, std::uint32_t region) const;
   Box bounds() const;
 
   std::vector<Target> targets;
   std::vector<Region> regions;
-  /// Sorted.
+  /// Each user and their region, in order of id.
+  std::vector<std::pair<PersonId, std::uint32_t>> choices;
+  /// Sorted. A block is listed once for each layer that it has.
   std::vector<BlockKey> blocks;
   /// The cells of each block in turn, row by row.
   std::vector<FieldCell> cells;
@@ -144,7 +153,7 @@ class TravelField {
   bool has_choice = false;
 
   void validate_fields() const;
-  THRONG_FIELDS(targets, regions, blocks, cells, next_levels, has_choice);
+  THRONG_FIELDS(targets, regions, choices, blocks, cells, next_levels, has_choice);
 };
 
 }  // namespace throng::agentlib

@@ -32,12 +32,14 @@ class WalkSteering {
     constexpr float look_ahead = 0.5F;
     const auto found = context_.fields.find(person_.field());
     const TravelField* field = found == context_.fields.end() ? nullptr : found->second.get();
-    const auto here = field != nullptr ? field->sample(position_) : std::nullopt;
+    const auto here =
+        field != nullptr ? field->sample(position_, field->region_of(body_.id)) : std::nullopt;
     if (!here) return rejoin(route);
     if (!ends_indoors(route) && has_arrived(route)) return arrive(route);
 
-    const auto ahead = field->sample({body_.position + here->direction * look_ahead, body_.level})
-                           .value_or(TravelField::Sample{.direction = -here->direction});
+    const auto ahead =
+        field->sample({body_.position + here->direction * look_ahead, body_.level}, here->region)
+            .value_or(TravelField::Sample{.direction = -here->direction});
     if (here->direction == Vec2{} ||
         (ahead.direction == Vec2{} && sees_within({ahead.centre, body_.level}, infinity))) {
       finish_field(route, *ahead.target, ahead.centre);
@@ -50,7 +52,7 @@ class WalkSteering {
     Steering steering{body_.position + here->direction * aim_distance, desired_speed_,
                       straightness > 0.98F || body_.speed < desired_speed_ / 4 ? 4U : 2U};
     if (const std::optional<Level> level = here->next_level ? here->next_level : ahead.next_level) {
-      const auto there = field->sample({body_.position, *level});
+      const auto there = field->sample({body_.position, *level}, here->region);
       if (there && !there->next_level && can_step_onto(*level, body_, atlas_))
         steering.level = level;
       steering.ticks = 1;

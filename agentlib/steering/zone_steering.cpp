@@ -66,8 +66,9 @@ class ZoneSteering {
     constexpr float stride = 0.3F;
     const auto field = context_.fields.find(person_.field());
     if (field == context_.fields.end()) return false;
+    const std::uint32_t region = field->second->region_of(body_.id);
     for (Vec2 point = body_.position; line.distance_to(point) < metres; metres -= stride) {
-      const auto sample = field->second->sample({point, body_.level});
+      const auto sample = field->second->sample({point, body_.level}, region);
       if (!sample) break;
       const Segment step{point, point + sample->direction * stride};
       if (step.intersection(line)) return true;

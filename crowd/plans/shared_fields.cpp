@@ -117,9 +117,9 @@ agentlib::FieldPedestrian pedestrian_of(const agentlib::Body& body,
                                         const agentlib::Person& person) {
   const Position at{body.position, body.level};
   if (body.desired_speed > 0)
-    return {at, unit(body.aim - body.position), body.velocity,
+    return {body.id, at, unit(body.aim - body.position), body.velocity,
             std::max(1 - body.speed / body.desired_speed, 0.0F)};
-  return {at, person.activity == agentlib::Activity::walking ? unit(body.heading) : Vec2{},
+  return {body.id, at, person.activity == agentlib::Activity::walking ? unit(body.heading) : Vec2{},
           body.velocity, 1};
 }
 
@@ -397,7 +397,7 @@ bool SharedFields::update(FieldId id, SharedField& field) {
                      static_cast<Tick>(work / (users * cells_per_user_and_tick)));
   field.is_out_of_reach = users == newcomers.size();
   for (const Newcomer& newcomer : newcomers) {
-    if (!marched.sample(newcomer.position)) continue;
+    if (!marched.sample(newcomer.position, agentlib::FieldCell::no_region)) continue;
     context_.walking.follow_field(newcomer.id, id, newcomer.leg_after);
     field.is_out_of_reach = false;
   }
