@@ -132,6 +132,9 @@ void WalkCommands::set_speed_factor(PartyId party, float speed_factor) {
 
 void WalkCommands::start_activity(PersonId id, Activity activity) {
   Person& person = people_.edit(id);
+  // Somebody who stands is not steered, so their tracker is out of date.
+  if (person.activity == Activity::standing && activity != Activity::standing)
+    person.progress_tracker = {view_.start_position_of(id).point, state_.tick};
   person.activity = activity;
   state_.mark_dirty(id);
   person.best_distance = infinity;

@@ -10,6 +10,33 @@ namespace {
 
 using Kind = CityEdit::Kind;
 
+/// Adds the scraps of ground that a closed street would cut off, such as the paths to its doors.
+/// People can walk out of closed ground, but would be trapped on these.
+Region with_enclosed_ground(const Region& closed, Level level, const City& city) {
+  constexpr float max_depth = 30;
+  constexpr float max_area = 100;
+  const Shape surroundings = closed.grown(max_depth).shape();
+  std::vector<Region> floors;
+  for (const TileId id : city.tiles_over(surroundings.bounds(), level)) {
+    if (touches(surroundings, city.tiles[id].key.bounds()))
+      floors.push_back(Region::within(city.tiles[id].floor, city.tiles[id].key.bounds().grown(1)));
+  }
+  const auto is_enclosed = [&](const Shape& scrap) {
+    const auto leads_off = [&](const Joint& joint) { return scrap.contains(joint.point); };
+    const auto has_lift = [&](const Shaft& shaft) { return scrap.contains(shaft.point); };
+    return scrap.area() > 0 && scrap.area() < max_area &&
+           !scrap.any_edge([&](const Segment& edge) { return !surroundings.contains(edge.to); }) &&
+           std::ranges::none_of(city.joints, leads_off) &&
+           std::ranges::none_of(city.shafts, has_lift);
+  };
+  std::vector<Region> parts;
+  const Shape open = (Region::union_of(std::move(floors)) - closed).shape();
+  for (const Ring& ring : open.rings) {
+    if (const Shape scrap{{ring}}; is_enclosed(scrap)) parts.push_back(Region(scrap).grown(0.05F));
+  }
+  return closed | Region::union_of(std::move(parts));
+}
+
 /// With `skips_junctions`, the ground where other streets cross this street is left out, so that
 /// those streets stay open.
 std::vector<Patch> ground_of_street(const Atlas& atlas, std::span<const AreaId> street,
@@ -43,7 +70,9 @@ std::vector<Patch> ground_of_street(const Atlas& atlas, std::span<const AreaId> 
   }
   std::vector<Patch> patches;
   for (auto& [level, regions] : parts) {
-    Patch patch{level, Region::union_of(std::move(regions)).simplified(0.02F).shape()};
+    Region ground = Region::union_of(std::move(regions));
+    if (skips_junctions && !ground.empty()) ground = with_enclosed_ground(ground, level, city);
+    Patch patch{level, ground.simplified(0.02F).shape()};
     if (!patch.shape.empty()) patches.push_back(std::move(patch));
   }
   return patches;

@@ -19,7 +19,17 @@ Vec2 point_of(GridCell cell) {
 }
 
 constexpr float diagonal = 1 / std::numbers::sqrt2_v<float>;
-constexpr std::array<Vec2, 4> axes{{{1, 0}, {0, 1}, {diagonal, diagonal}, {diagonal, -diagonal}}};
+/// The sine and cosine of a sixteenth of a circle.
+constexpr float sine = 0.3827F;
+constexpr float cosine = 0.9239F;
+constexpr std::array<Vec2, 8> axes{{{1, 0},
+                                    {cosine, sine},
+                                    {diagonal, diagonal},
+                                    {sine, cosine},
+                                    {0, 1},
+                                    {-sine, cosine},
+                                    {-diagonal, diagonal},
+                                    {-cosine, sine}}};
 /// People can pass somebody who stands in a passage this wide.
 constexpr float roomy_width = 2.5F;
 

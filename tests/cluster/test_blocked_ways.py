@@ -108,9 +108,9 @@ def test_a_goal_that_stays_blocked_gives_way_to_a_later_one(play):
 
 def test_followers_wait_and_then_catch_up(play):
     done = play(ROOMS + crowd([[20, 2]], 'name = "guide"') + crowd([[2, 2]], 'follow = "guide"')
-                + shut(PASSAGE, 0, 45), 70)
+                + shut(PASSAGE, 0, 75), 100)
     assert done.story() == ["blocked the leader", "unblocked the leader"]
-    assert done.at(44)[1][0] < 10 and math.dist(*done.at(69)) < 3 and not done.count["stuck"]
+    assert done.at(74)[1][0] < 10 and math.dist(*done.at(99)) < 3 and not done.count["stuck"]
 
 
 def test_people_wait_for_a_way_to_any_object(play):
@@ -133,7 +133,14 @@ def test_an_order_waits_indoors_and_rules_know_it(start):
     assert "It has arrived at Town Museum" in there["text"]
 
 
-def test_errands_that_are_shut_in_wait_without_failing(play):
+def test_people_in_a_building_on_a_closed_street_can_still_leave(start):
+    cluster = start(*SMALL_TOWN, "--people", 0, *NO_TRAFFIC)
+    cluster.say('create group G of 1 at "Town Museum"', 'group G: go to "Town Museum"', "step 300",
+                'close "High Street"', "step 10", "group G: go to the park")
+    assert "It has arrived" in cluster.say("step 3000", "where is group G")["text"]
+
+
+def test_errands_to_a_closed_street_go_elsewhere(play):
     done = play('[run]\ntown = 3\npeople = 40\n[[change]]\nat = 5\nclose = "High Street"\n'
                 '[[change]]\nat = 100\nreopen = "High Street"\n', 120, *NO_TRAFFIC)
     assert done.count["blocked"] == done.count["unblocked"] > 0

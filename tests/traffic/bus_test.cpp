@@ -197,8 +197,8 @@ TEST(Buses, NobodyRidesTowardsAGoalThatCannotBeReached) {
   world.say("add obstacle wall at 600, 0 radius 32");
   world.step(ticks_per_second);
   send(world, "G", 1, -505, 640, "go");
-  world.step_until([&] { return !world.outcomes.empty(); }, 3 * ticks_per_second);
-  EXPECT_EQ(world.crowds.trips().failed, 1);
+  world.step(3 * ticks_per_second);
+  EXPECT_EQ(world.events_of("blocked").size(), 1);
 }
 
 TEST(Buses, ACheckpointWhilePeopleWaitBoardAndRideChangesNothing) {
