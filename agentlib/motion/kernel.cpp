@@ -104,6 +104,7 @@ HWY_INLINE void add_neighbours(WalkerLanes& walkers, const FieldOfView& view, In
                    .extra_radius = pick(c.extra_radius),
                    .velocity = {pick(c.velocity_x), pick(c.velocity_y)},
                    .course = {pick(courses.course_x), pick(courses.course_y)},
+                   .desired_speed = pick(c.desired_speed),
                    .is_valid = RebindMask(FloatTag(), Gt(lowest, Zero(ints)))});
     }
   }
@@ -143,8 +144,8 @@ void load_headings(const BodyColumns& c, Batch& batch) {
   for (StepBatch::Column* column : {&batch.facing_x, &batch.facing_y, &batch.last_speed}) {
     store(splat(0), *column, index);
   }
-  for (StepBatch::Column* column : {&batch.wanted_x, &batch.wanted_y, &batch.step_x, &batch.step_y,
-                                    &batch.speed, &batch.wall_nearness}) {
+  for (StepBatch::Column* column :
+       {&batch.wanted_x, &batch.wanted_y, &batch.step_x, &batch.step_y, &batch.speed}) {
     store(splat(0), *column, batch.end - batch.begin);
   }
 }
@@ -166,8 +167,10 @@ void propose_steps(Bodies& bodies, const StepCoefficients& coefficients, std::ui
     }
     const Mask used = FirstN(FloatTag(), last - first + 1);
     const Slot index = first - batch.begin;
-    WalkerLanes walkers(coefficients, c, first, load(courses.course_x, courses.course_y, first),
-                        load(batch.facing_x, batch.facing_y, index));
+    WalkerLanes walkers(
+        coefficients, c, first, load(courses.course_x, courses.course_y, first),
+        load(batch.facing_x, batch.facing_y, index),
+        {load(batch.wall_distance, index), load(batch.from_wall_x, batch.from_wall_y, index)});
     const FieldOfView view = walkers.field_of_view();
     const Ints own_slots = Iota(IntTag(), static_cast<int>(first));
     for (RowCursor& row : rows) {
@@ -175,7 +178,7 @@ void propose_steps(Bodies& bodies, const StepCoefficients& coefficients, std::ui
       add_neighbours(walkers, view, own_slots, used, c, courses, begin, end);
     }
     const Floats last_speed = load(batch.last_speed, index);
-    const Floats speed = walkers.speed(last_speed, load(batch.wall_nearness, index));
+    const Floats speed = walkers.speed(last_speed);
     store(speed, batch.speed, index);
     store(walkers.velocity(speed) * splat(seconds_per_tick), batch.step_x, batch.step_y, index);
     store(walkers.wanted_direction(last_speed, noise_for(&c.id[first], noise_key)), batch.wanted_x,
@@ -208,9 +211,9 @@ void move_batch(Bodies& bodies, const city::LevelWallGrids& walls,
   batch.begin = begin;
   batch.end = std::min(begin + batch_size, static_cast<Slot>(bodies.size()));
   load_headings(bodies.columns(), batch);
-  sense_walls(walls, coefficients.wall_drag_range, bodies.columns(), batch);
+  sense_walls(walls, coefficients.wall_range, bodies.columns(), batch);
   propose_steps(bodies, coefficients, noise_key, batch);
-  avoid_walls(coefficients.wall_repulsion, bodies.columns(), batch);
+  avoid_walls(bodies.columns(), batch);
   apply_steps(batch, coefficients.turn_rate, bodies.columns(), bodies.scratch_columns());
 }
 

@@ -22,8 +22,15 @@ struct NeighbourLanes {
   Floats extra_radius;
   Vectors velocity;
   Vectors course;
+  Floats desired_speed;
   /// False in a lane that has no neighbours left.
   Mask is_valid;
+};
+
+/// The nearest wall, as StepBatch has it.
+struct WallLanes {
+  Floats distance;
+  Vectors offset;
 };
 
 /// The people in one vector, one to a lane. They are shown their neighbours, and then decide.
@@ -31,13 +38,15 @@ class WalkerLanes {
  public:
   /// `course` and `facing` are unit directions, or zero.
   HWY_INLINE WalkerLanes(const StepCoefficients& coefficients, const BodyColumns& c, Slot first,
-                         const Vectors& course, const Vectors& facing)
+                         const Vectors& course, const Vectors& facing, const WallLanes& wall)
       : k_(coefficients),
         c_(c),
         first_(first),
         facing_(facing),
         // A person who stands has no course, but must still notice whoever touches them.
-        course_{IfThenElse(is_nonzero(course), course.x, splat(1)), course.y} {}
+        course_{IfThenElse(is_nonzero(course), course.x, splat(1)), course.y},
+        wall_distance_(wall.distance),
+        wall_normal_(wall.offset * (splat(1) / Max(wall.distance, splat(1e-6F)))) {}
 
   HWY_INLINE FieldOfView field_of_view() const { return {position_, course_}; }
 
@@ -45,16 +54,16 @@ class WalkerLanes {
     const Encounter encounter = encounter_with(other);
     limit_speed(encounter);
     feel_urge(encounter);
-    steer_round(encounter, other.velocity);
+    steer_round(encounter, other);
     feel_contact(encounter, other.velocity);
   }
 
   /// The speed along the heading.
-  HWY_INLINE Floats speed(Floats last_speed, Floats wall_nearness) const {
+  HWY_INLINE Floats speed(Floats last_speed) const {
     constexpr float max_urge = 4;
     constexpr float stopping_distance = 0.1F;
     constexpr float speed_per_spare_density = 1.5F;
-    const Floats urge = urge_.total() - wall_nearness * splat(k_.wall_drag);
+    const Floats urge = urge_.total() - wall_nearness(k_.wall_drag_range) * splat(k_.wall_drag);
     const Floats factor =
         (splat(1) + Min(positive_part(urge) * splat(k_.urge_gain), splat(max_urge))) /
         (splat(1) + positive_part(Neg(urge)));
@@ -77,14 +86,17 @@ class WalkerLanes {
     return facing_ * own_speed - push * (most / Max(length(push), most));
   }
 
-  /// A unit direction. `noise` is from -1 to 1.
+  /// `noise` is from -1 to 1.
   HWY_INLINE Vectors wanted_direction(Floats last_speed, Floats noise) const {
+    constexpr float wall_repulsion_range = 0.4F;
     const Floats weight = load(c_.avoidance_weight, first_);
     const Floats slowdown =
         positive_part(splat(1) - last_speed / Max(desired_speed_, splat(model::slowest_speed)));
     const Floats forward = Max(splat(1) - backward_.total() * weight, splat(k_.persistence));
     const Floats rightward = (rightward_.total() + noise * slowdown * splat(k_.noise)) * weight;
-    return unit(course_ * forward + right_of(course_) * rightward);
+    const Floats nearness = wall_nearness(wall_repulsion_range);
+    return unit(course_ * forward + right_of(course_) * rightward) +
+           wall_normal_ * (nearness * nearness * splat(k_.wall_repulsion));
   }
 
  private:
@@ -100,9 +112,15 @@ class WalkerLanes {
     Floats spacing;
     /// The cosines between the offset and each of the two courses.
     Floats own_cosine, their_cosine;
+    /// The cosine between the two courses.
+    Floats alignment;
     /// From 0 for somebody who goes the same way, to 1 for one who crosses, opposes or stands.
     Floats opposition;
   };
+
+  HWY_INLINE Floats wall_nearness(float range) const {
+    return positive_part(splat(1) - wall_distance_ * splat(1 / range));
+  }
 
   HWY_INLINE Floats by_eagerness(float calm, float eager) const {
     return splat(calm) + splat(eager - calm) * load(c_.eagerness, first_);
@@ -122,6 +140,7 @@ class WalkerLanes {
             And(Gt(squared, splat(1e-12F)), Lt(Abs(other.z - z_), splat(model::neighbour_height))));
     const Floats separation = IfThenElse(is_seen, Sqrt(squared), splat(out_of_view));
     const Floats inverse = splat(1) / separation;
+    const Floats alignment = dot(course_, other.course);
     return {.offset = offset,
             .along = along,
             .left = left,
@@ -131,8 +150,8 @@ class WalkerLanes {
             .spacing = separation - (extra_radius_ + other.extra_radius),
             .own_cosine = along * inverse,
             .their_cosine = dot(other.course, offset) * inverse,
-            .opposition =
-                Min((splat(1) - dot(course_, other.course)) * splat(k_.opposition), splat(1))};
+            .alignment = alignment,
+            .opposition = Min((splat(1) - alignment) * splat(k_.opposition), splat(1))};
   }
 
   /// People keep a time gap to those ahead, unless these are to one side or should let them go
@@ -178,19 +197,23 @@ class WalkerLanes {
     push_y_.add(e.offset.y * per_offset);
   }
 
-  HWY_INLINE void steer_round(const Encounter& e, const Vectors& their_velocity) {
+  HWY_INLINE void steer_round(const Encounter& e, const NeighbourLanes& other) {
     constexpr float max_closing_speed = 1;
     const Floats nearness = positive_part(splat(1) - e.distance * splat(k_.per_repulsion_range));
     const Floats repulsion = nearness * nearness * repulsion_ * e.per_distance;
 
-    const Floats drift = cross(course_, their_velocity);
+    const Floats drift = cross(course_, other.velocity);
     const Floats closing =
-        Min(positive_part(desired_speed_ - dot(course_, their_velocity)), splat(max_closing_speed));
+        Min(positive_part(desired_speed_ - dot(course_, other.velocity)), splat(max_closing_speed));
     // How far to the left the neighbour is expected to be when the two are level.
     const Floats miss =
         e.left + drift * e.along * splat(k_.anticipation) + e.opposition * splat(k_.side_bias);
     const Floats in_path = positive_part(splat(1) - Abs(miss) * splat(k_.per_sidestep_width));
-    const Floats sidestep = CopySignToAbs(in_path * closing * splat(k_.sidestep), miss);
+    // People leave a wall only to pass somebody who is slower by choice. The oncoming make room.
+    const Mask is_slower =
+        And(Lt(other.desired_speed, desired_speed_ * splat(0.85F)), Gt(e.alignment, splat(-0.5F)));
+    const Floats side = miss - IfThenElseZero(is_slower, wall_bias_);
+    const Floats sidestep = CopySignToAbs(in_path * closing * splat(k_.sidestep), side);
     // Lanes form because people keep to their side of the opposed, and follow the others.
     const Floats following = drift * splat(-k_.following);
     const Floats lane = following + (side_preference_ - following) * e.opposition;
@@ -205,6 +228,8 @@ class WalkerLanes {
   Slot first_;
   Vectors facing_;
   Vectors course_;
+  Floats wall_distance_;
+  Vectors wall_normal_;
   Vectors position_ = load(c_.x, c_.y, first_);
   Floats z_ = load(c_.z, first_);
   Floats extra_radius_ = load(c_.extra_radius, first_);
@@ -214,6 +239,10 @@ class WalkerLanes {
   Floats side_preference_ =
       by_eagerness(1, k_.eager_repulsion / k_.repulsion) * splat(k_.signed_side_preference);
   Floats repulsion_ = by_eagerness(k_.repulsion, k_.eager_repulsion);
+  /// A neighbour who is less far to the left than this leaves no room to pass on the right, and
+  /// likewise the other way round.
+  Floats wall_bias_ = cross(course_, wall_normal_) *
+                      positive_part(splat(StepCoefficients::room_to_pass) - wall_distance_);
 
   /// High enough that no factor brings it below a desired speed.
   Floats speed_limit_ = splat(1000);

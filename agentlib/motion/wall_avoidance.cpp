@@ -5,7 +5,6 @@ namespace {
 
 using city::WallQuad;
 
-constexpr float wall_repulsion_range = 0.4F;
 /// Covers the rounding of `wall_clearance` as it is counted down.
 constexpr float clearance_rounding = 0.02F;
 
@@ -53,20 +52,9 @@ Vec2 constrain_step(std::span<const WallQuad> walls, Vec2 position, Vec2 step, f
   return step * share;
 }
 
-/// The distance within which a wall may repel a person or limit their step.
-float reach_of(float desired_speed) {
-  const float top_speed = std::abs(desired_speed) + StepBatch::max_contact_speed;
-  return std::max(wall_repulsion_range, model::wall_distance + top_speed * seconds_per_tick);
-}
-
-float clearance_among(std::span<const WallQuad> walls, Vec2 point) {
-  auto least = WallQuad::Floats{} + square(city::WallGrid::query_radius);
-  for (const WallQuad& quad : walls) {
-    const WallQuad::Floats squared = quad.offsets_to(point).squared;
-    least = squared < least ? squared : least;
-  }
-  return std::sqrt(std::min(std::min(least[0], least[1]), std::min(least[2], least[3])));
-}
+/// The distance within which a wall may limit any step.
+constexpr float max_reach =
+    model::wall_distance + (model::fastest_speed + StepBatch::max_contact_speed) * seconds_per_tick;
 
 }  // namespace
 
@@ -79,14 +67,17 @@ Vec2 slide_along_walls(std::span<const WallQuad> near, Vec2 position, Vec2 step)
 [[gnu::flatten]] void sense_walls(const city::LevelWallGrids& walls, float range, BodyColumns& c,
                                   StepBatch& steps) {
   const Slot begin = steps.begin;
-  const float look_up_range = std::max(range, reach_of(model::fastest_speed)) + clearance_rounding;
+  const float look_up_range = std::max(range, max_reach) + clearance_rounding;
   float* wall_clearance = c.wall_clearance.data();
   Slot count = 0;
   for (Slot slot = begin, end = steps.end; slot < end; ++slot) {
     steps.beside_walls[count].slot = slot;
     count += static_cast<Slot>(wall_clearance[slot] <= look_up_range);
-    steps.wall_nearness[slot - begin] = 0;
   }
+  steps.count_beside_walls = count;
+  steps.wall_distance.fill(city::WallGrid::query_radius);
+  steps.from_wall_x.fill(0);
+  steps.from_wall_y.fill(0);
   const std::span candidates = std::span(steps.beside_walls).first(count);
   for (auto& [slot, grid, cell] : candidates) {
     grid = &walls[c.level[slot]];
@@ -96,37 +87,29 @@ Vec2 slide_along_walls(std::span<const WallQuad> near, Vec2 position, Vec2 step)
   for (const StepBatch::BesideWalls& body : candidates) {
     body.grid->prefetch_walls(body.cell);
   }
-  count = 0;
-  const float per_range = 1 / range;
-  for (const StepBatch::BesideWalls body : candidates) {
-    const Slot slot = body.slot;
-    const float clearance = clearance_among(body.grid->in_cell(body.cell), {c.x[slot], c.y[slot]});
-    wall_clearance[slot] = clearance;
-    steps.wall_nearness[slot - begin] = std::max(1 - clearance * per_range, 0.0F);
-    steps.beside_walls[count] = body;
-    count += static_cast<Slot>(clearance < reach_of(c.desired_speed[slot]));
+  for (const auto& [slot, grid, cell] : candidates) {
+    const city::NearestWall nearest =
+        city::nearest_wall(grid->in_cell(cell), {c.x[slot], c.y[slot]});
+    const Slot index = slot - begin;
+    wall_clearance[slot] = steps.wall_distance[index] = nearest.distance;
+    steps.from_wall_x[index] = nearest.away.x * static_cast<float>(nearest.is_in_front);
+    steps.from_wall_y[index] = nearest.away.y * static_cast<float>(nearest.is_in_front);
   }
-  steps.count_beside_walls = count;
 }
 
-[[gnu::flatten]] void avoid_walls(float repulsion, const BodyColumns& c, StepBatch& steps) {
-  for (const auto& [slot, grid, cell] :
+[[gnu::flatten]] void avoid_walls(const BodyColumns& c, StepBatch& steps) {
+  Slot count = 0;
+  for (const StepBatch::BesideWalls body :
        std::span(steps.beside_walls).first(steps.count_beside_walls)) {
+    const Slot index = body.slot - steps.begin;
+    const float reach = model::wall_distance + length({steps.step_x[index], steps.step_y[index]});
+    steps.beside_walls[count] = body;
+    count += static_cast<Slot>(steps.wall_distance[index] < reach);
+  }
+  for (const auto& [slot, grid, cell] : std::span(steps.beside_walls).first(count)) {
     const Slot index = slot - steps.begin;
-    const Vec2 position{c.x[slot], c.y[slot]};
-    const std::span<const WallQuad> near = grid->in_cell(cell);
-    const city::NearestWall nearest = city::nearest_wall(near, position);
-    // This avoids a branch, which would be unpredictable for people who walk along a kerb.
-    const float nearness = std::max(1 - nearest.distance / wall_repulsion_range, 0.0F);
-    const Vec2 turn =
-        nearest.away * (repulsion * square(nearness) * static_cast<float>(nearest.is_in_front) /
-                        std::max(nearest.distance, 1e-6F));
-    steps.wanted_x[index] += turn.x;
-    steps.wanted_y[index] += turn.y;
-
-    Vec2 step{steps.step_x[index], steps.step_y[index]};
-    const float reach = model::wall_distance + length(step);
-    if (nearest.distance < reach) step = constrain_step(near, position, step, reach);
+    const Vec2 step = slide_along_walls(grid->in_cell(cell), {c.x[slot], c.y[slot]},
+                                        {steps.step_x[index], steps.step_y[index]});
     steps.step_x[index] = step.x;
     steps.step_y[index] = step.y;
   }

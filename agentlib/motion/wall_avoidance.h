@@ -22,10 +22,13 @@ struct StepBatch {
   Slot begin;
   Slot end;
   Column wanted_x, wanted_y, step_x, step_y, speed;
-  /// 1 at a wall, falling to 0 at the range that `sense_walls` was given.
-  Column wall_nearness;
+  /// The distance to the nearest wall, which is exact within the range that `sense_walls` was given
+  /// and otherwise beyond it.
+  Column wall_distance;
+  /// Within that range, the vector from the wall. It is zero for a wall that faces away.
+  Column from_wall_x, from_wall_y;
 
-  /// A body that walls may repel or obstruct.
+  /// A body that walls may obstruct.
   struct BesideWalls {
     Slot slot;
     const city::WallGrid* grid;
@@ -39,7 +42,7 @@ struct StepBatch {
 /// than WallGrid::query_radius.
 void sense_walls(const city::LevelWallGrids& walls, float range, BodyColumns& c, StepBatch& steps);
 
-/// Turns the wanted directions away from walls, and limits the steps that walls obstruct.
-void avoid_walls(float repulsion, const BodyColumns& c, StepBatch& steps);
+/// Deflects and shortens the steps that walls obstruct.
+void avoid_walls(const BodyColumns& c, StepBatch& steps);
 
 }  // namespace throng::agentlib

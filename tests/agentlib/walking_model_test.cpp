@@ -100,6 +100,16 @@ TEST(WalkingModel, TheQuickPassTheSlowWithoutBraking) {
   }
 }
 
+TEST(WalkingModel, NobodyTriesToPassBetweenASlowWalkerAndTheWall) {
+  for (const float side : {-1.0F, 1.0F}) {
+    Corridor path(3);
+    path.add({0, 1.5F + side * 1.1F}, 0.9F);
+    const PersonId quick = path.add({-3, 1.5F + side * 1.29F}, 1.6F);
+    path.walk(15);
+    EXPECT_GT(path[quick].x + 3, 15 * 1.4F) << side;
+  }
+}
+
 TEST(WalkingModel, PeoplePassThoseWhoStandWithoutMovingThem) {
   Corridor path(3);
   const PersonId standing = path.add({0, 1.5F}, 0);
@@ -155,7 +165,7 @@ TEST(WalkingModel, APushTravelsThroughAnEagerCrowdOnly) {
   // The front rows are shoved back, and we watch those who stand well behind them.
   const auto recoil_at = [](float eagerness) {
     Corridor corridor = crowd_at_a_dead_end(eagerness);
-    const std::vector<PersonId> watched = corridor.between(dead_end - 3.5F, dead_end - 2.5F);
+    const std::vector<PersonId> watched = corridor.between(dead_end - 3, dead_end - 2);
     const float before = corridor.mean_x(watched);
     const std::vector<PersonId> shoved = corridor.between(dead_end - 0.8F, dead_end);
     constexpr float shove_speed = 0.8F;
@@ -171,8 +181,8 @@ TEST(WalkingModel, APushTravelsThroughAnEagerCrowdOnly) {
     corridor.walk(1.5F);
     return before - corridor.mean_x(watched);
   };
-  EXPECT_GT(recoil_at(1), 0.03F);
-  EXPECT_LT(recoil_at(0), 0.015F);
+  EXPECT_GT(recoil_at(1), 0.02F);
+  EXPECT_LT(recoil_at(0), 0.01F);
 }
 
 }  // namespace

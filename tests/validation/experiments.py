@@ -172,7 +172,7 @@ def passage(width, is_fitted):
 
 def narrowed_exit(width, way_out, is_fitted):
     """The same rule, at the end of a corridor that is much wider than its exit."""
-    flow, people = 1.9 * way_out, round(150 * way_out)
+    flow, people = 1.9 * way_out, 300
     return Experiment(f"narrowed-exit-{way_out}", "Passage", is_fitted,
                       layouts.one_way(width, width, way_out, people), measures.flow,
                       {"flow": within_share(0.2, flow)}, time_for(people, flow))
