@@ -1,5 +1,6 @@
 #include "agentlib/groups/queue_layout.h"
 
+#include <functional>
 #include <queue>
 #include <set>
 
@@ -16,7 +17,7 @@ constexpr float queue_wall_gap = 0.35F;
 class QueueLayout {
  public:
   QueueLayout(Position head, Vec2 back, float spacing, const city::Atlas& atlas)
-      : head_(head), spacing_(spacing), atlas_(atlas), direction_(back) {
+      : head_(head), back_(back), spacing_(spacing), atlas_(atlas) {
     for (std::size_t index = 0; index < rays_.size(); ++index) {
       rays_[index] = direction_of(static_cast<float>(360 * index) / ray_count);
     }
@@ -25,11 +26,7 @@ class QueueLayout {
 
   std::vector<Vec2> grow_to(std::size_t count) && {
     while (spots_.size() < count && narrowness_ < way_widths.size()) {
-      const std::optional<Vec2> along_wall = direction_along_wall();
-      if (along_wall && !is_folded_) direction_ = *along_wall;
-      const bool has_grown = (should_go_on(along_wall.has_value()) && go_on()) || fold() ||
-                             go_on() || skip_to_nearest_spot();
-      if (!has_grown) ++narrowness_;
+      if (!grow()) ++narrowness_;
     }
     return std::move(spots_);
   }
@@ -38,47 +35,112 @@ class QueueLayout {
   using Cell = std::pair<int, int>;
   static constexpr std::size_t ray_count = 24;
 
-  // The ways to add a spot. Each returns whether it could.
+  struct Step {
+    /// The best comes first. A step into the open begins a new row.
+    enum class Kind : std::uint8_t { first_row, along_wall, beside_row, into_open };
 
-  bool go_on() {
-    if (!try_step(direction_)) return false;
-    row_length_ += spacing_;
-    return true;
-  }
+    Kind kind = Kind::into_open;
+    /// Among equals, the step that keeps the queue more compact is better.
+    float from_centre = 0;
+    Vec2 spot;
+    Vec2 direction;
+  };
 
-  /// Begins a row that runs back beside the last. All rows of a block are added on one side.
-  bool fold() {
-    constexpr float look_aside = 6;
-    const auto room = [&](Vec2 side) {
-      return walls_.free_distance(spots_.back(), side, look_aside);
+  /// Adds one spot. Returns false if none leaves a way of the present width.
+  bool grow() {
+    constexpr std::size_t min_row = 4;
+    constexpr std::size_t nearby = 400;
+    const std::size_t afar = narrowness_ + 1 < way_widths.size() ? 1000 : 10'000;
+    const std::optional<Vec2> along_wall = wall_direction_at(spots_.back(), direction_);
+    direction_ = along_wall.value_or(direction_);
+    const std::optional<Step> step = best_step();
+    const bool row_ends = !step || step->kind == Step::Kind::into_open;
+    const bool lacks_room_to_fold = row_ends && is_first_row_ && spots_.size() < min_row;
+    is_first_row_ = is_first_row_ && !row_ends && step->direction == direction_;
+
+    // To stand at the wall opposite would make passers-by cross the queue.
+    const auto is_at_near_wall = [&](Vec2 spot) {
+      return wall_direction_at(spot, direction_) &&
+             dot(unit(city::nearest_wall(walls_.near(spot), spot).away), back_) > -0.7F;
     };
-    const Vec2 left = left_of(direction_);
-    if (!is_folded_) fold_side_ = room(left) >= room(-left) ? left : -left;
-    if (!try_step(fold_side_)) return false;
-    direction_ = -direction_;
-    is_folded_ = true;
-    return true;
+    if (lacks_room_to_fold && skip_to(nearby, is_at_near_wall)) return true;
+    if (step) {
+      add(step->spot);
+      direction_ = step->direction;
+      return true;
+    }
+    const auto keeps_shape = [&](Vec2 spot) {
+      return (along_wall && wall_direction_at(spot, direction_)) ||
+             !spots_near(spot, 1.1F * spacing_).empty();
+    };
+    return skip_to(afar, keeps_shape) || skip_to(afar, [](Vec2) { return true; });
   }
 
-  /// Searches outwards from the last spot, and begins anew at the first that will do.
-  bool skip_to_nearest_spot() {
+  std::optional<Step> best_step() {
+    const Vec2 last = spots_.back();
+    const Vec2 centre = head_.point + offset_sum_ / static_cast<float>(spots_.size());
+    std::optional<Step> best;
+    for (const Vec2 direction :
+         {direction_, left_of(direction_), right_of(direction_), -direction_}) {
+      const Vec2 wanted = last + direction * spacing_;
+      const Vec2 spot = walls_.push_from_walls(wanted, queue_wall_gap);
+      const Step step{kind_of_step(spot, direction), distance(spot, centre), spot, direction};
+      const bool is_better = !best || std::pair(step.kind, step.from_centre) <
+                                          std::pair(best->kind, best->from_centre);
+      if (is_better && can_step(last, wanted) && is_good(spot)) best = step;
+    }
+    return best;
+  }
+
+  Step::Kind kind_of_step(Vec2 spot, Vec2 direction) const {
+    constexpr float max_row_length = 14;
+    constexpr float min_room = 2.5F;
+    // In the open, the first row takes at most half of the room ahead.
+    const float row_length = distance(spots_.back(), head_.point);
+    const float room = std::max(row_length, min_room) + spacing_;
+    if (is_first_row_ && direction == direction_ && row_length < max_row_length &&
+        walls_.free_distance(spots_.back(), direction, room) >= room)
+      return Step::Kind::first_row;
+    if (dot(wall_direction_at(spot, direction).value_or(Vec2{}), direction) > 0.9F)
+      return Step::Kind::along_wall;
+    const auto has_neighbour = [&](Vec2 side) {
+      return !spots_near(spot + side * spacing_, spacing_ / 2).empty();
+    };
+    return has_neighbour(left_of(direction)) || has_neighbour(right_of(direction))
+               ? Step::Kind::beside_row
+               : Step::Kind::into_open;
+  }
+
+  /// Set if the point is beside a wall of some length: its direction that is nearer to `wanted`.
+  std::optional<Vec2> wall_direction_at(Vec2 point, Vec2 wanted) const {
+    constexpr float beside = 0.7F;
+    constexpr float min_length = 3;
+    const city::NearestWall wall = city::nearest_wall(walls_.near(point), point);
+    if (wall.distance > beside) return std::nullopt;
+    const Vec2 along = left_of(unit(wall.away));
+    if (along == Vec2{} || std::min(walls_.clearance(point + along * min_length),
+                                    walls_.clearance(point - along * min_length)) > beside)
+      return std::nullopt;
+    return dot(along, wanted) >= 0 ? along : -along;
+  }
+
+  /// Searches that many points round the last spot, nearest first, and goes on at the first good
+  /// one.
+  bool skip_to(std::size_t max_cells, const std::function<bool(Vec2)>& is_wanted) {
     constexpr std::array<Cell, 4> offsets{{{1, 0}, {0, 1}, {0, -1}, {-1, 0}}};
-    const std::size_t max_cells = narrowness_ + 1 < way_widths.size() ? 1000 : 10'000;
     const Vec2 last = spots_.back();
     const auto point_of = [&](Cell cell) {
       return last + (direction_ * static_cast<float>(cell.first) +
                      left_of(direction_) * static_cast<float>(cell.second)) *
                         (spacing_ / 2);
     };
-    std::set<Cell> seen{{}};
+    std::set<Cell> seen{Cell{}};
     for (std::queue<Cell> frontier({Cell{}}); !frontier.empty() && seen.size() < max_cells;
          frontier.pop()) {
       const Cell cell = frontier.front();
-      if (const Vec2 spot = walls_.push_from_walls(point_of(cell), queue_wall_gap); is_good(spot)) {
+      const Vec2 spot = walls_.push_from_walls(point_of(cell), queue_wall_gap);
+      if (is_wanted(spot) && is_good(spot)) {
         add(spot);
-        direction_ = unit(spot - head_.point);
-        row_length_ = 0;
-        is_folded_ = false;
         return true;
       }
       for (const auto& [along, across] : offsets) {
@@ -91,44 +153,10 @@ class QueueLayout {
     return false;
   }
 
-  bool try_step(Vec2 direction) {
-    const Vec2 wanted = spots_.back() + direction * spacing_;
-    if (!can_step(spots_.back(), wanted)) return false;
-    const Vec2 spot = walls_.push_from_walls(wanted, queue_wall_gap);
-    if (!is_good(spot)) return false;
-    add(spot);
-    return true;
-  }
-
   void add(Vec2 spot) {
     spots_.push_back(spot);
     by_cell_[cell_of(spot)].push_back(spot);
-  }
-
-  // The shape.
-
-  /// Set if the last spot is beside a wall that goes on in roughly the queue's direction.
-  std::optional<Vec2> direction_along_wall() const {
-    constexpr float beside = 0.9F;
-    constexpr float look_ahead = 1.5F;
-    const Vec2 last = spots_.back();
-    const city::NearestWall wall = city::nearest_wall(walls_.near(last), last);
-    const Vec2 tangent = left_of(unit(wall.away));
-    const Vec2 along = dot(tangent, direction_) >= 0 ? tangent : -tangent;
-    if (wall.distance > beside || walls_.clearance(last + along * look_ahead) > beside)
-      return std::nullopt;
-    return along;
-  }
-
-  /// A folded row ends with the one beside it. In the open, a row takes half of the room at most.
-  bool should_go_on(bool is_along_wall) const {
-    constexpr float max_row_length = 14;
-    constexpr float min_room = 2.5F;
-    const Vec2 next = spots_.back() + direction_ * spacing_;
-    if (is_folded_) return !spots_near(next - fold_side_ * spacing_, spacing_ / 2).empty();
-    const float room = std::max(row_length_, min_room) + spacing_;
-    return is_along_wall || (row_length_ < max_row_length &&
-                             walls_.free_distance(spots_.back(), direction_, room) >= room);
+    offset_sum_ += spot - head_.point;
   }
 
   // Where a spot may be.
@@ -139,6 +167,10 @@ class QueueLayout {
   }
 
   bool is_good(Vec2 spot) {
+    // Whoever has been served needs room to leave.
+    constexpr float exit_radius = 2.5F;
+    const Vec2 offset = spot - head_.point;
+    if (length(offset) < exit_radius && dot(offset, back_) < -spacing_ / 2) return false;
     return spots_near(spot, 0.9F * spacing_).empty() && leaves_a_way(spot) &&
            !thoroughfares_.contains(spot) && atlas_.has_standing_room({spot, head_.level});
   }
@@ -192,6 +224,7 @@ class QueueLayout {
   }
 
   Position head_;
+  Vec2 back_;
   float spacing_;
   const city::Atlas& atlas_;
   const city::WallGrid& walls_ = atlas_.walls(head_.level);
@@ -202,10 +235,10 @@ class QueueLayout {
   std::map<Cell, std::vector<Vec2>> by_cell_;
   /// An index into `way_widths`.
   std::size_t narrowness_ = 0;
-  Vec2 direction_;
-  float row_length_ = 0;
-  bool is_folded_ = false;
-  Vec2 fold_side_;
+  Vec2 direction_ = back_;
+  bool is_first_row_ = true;
+  /// The sum of the spots' offsets from the head.
+  Vec2 offset_sum_;
 };
 
 }  // namespace

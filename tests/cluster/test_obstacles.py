@@ -142,7 +142,7 @@ def test_a_kiosks_queue_keeps_clear_of_the_doorway_before_it(tmp_path):
     kiosk = thing("kiosk", 5, 7, "service_seconds = 600")
     played = Played(tmp_path, two_rooms(2) + kiosk + customers(40, 7, 1, 13, 13), 50)
     assert min(math.dist(point, (14, 7)) for point in played.at_end()) > 2
-    assert max(math.dist(point, (7.6, 7)) for point in played.at_end()) < 8
+    assert all(is_in(point, 5, 2, 12.5, 12) for point in played.at_end())
 
 
 def test_a_queue_leaves_a_way_along_a_corridor(tmp_path):
