@@ -69,49 +69,65 @@ Vec2 slide_along_walls(std::span<const WallQuad> near, Vec2 position, Vec2 step)
   const Slot begin = steps.begin;
   const float look_up_range = std::max(range, max_reach) + clearance_rounding;
   float* wall_clearance = c.wall_clearance.data();
-  Slot count = 0;
+  // NOLINTBEGIN(*-member-init): filled before they are read
+  std::array<Slot, StepBatch::capacity> slots;
+  std::array<std::uint32_t, StepBatch::capacity> cells;
+  std::array<const city::WallGrid*, StepBatch::capacity> grids;
+  // NOLINTEND(*-member-init)
+  Slot due = 0;
   for (Slot slot = begin, end = steps.end; slot < end; ++slot) {
-    steps.beside_walls[count].slot = slot;
-    count += static_cast<Slot>(wall_clearance[slot] <= look_up_range);
+    slots[due] = slot;
+    due += static_cast<Slot>(wall_clearance[slot] <= look_up_range);
   }
-  steps.count_beside_walls = count;
+  for (Slot entry = 0; entry < due; ++entry) {
+    const Slot slot = slots[entry];
+    grids[entry] = &walls[c.level[slot]];
+    cells[entry] = grids[entry]->cell_of({c.x[slot], c.y[slot]});
+    grids[entry]->prefetch_cell(cells[entry]);
+    wall_clearance[slot] = city::WallGrid::query_radius;
+  }
+  Slot candidates = 0;
+  for (Slot entry = 0; entry < due; ++entry) {
+    grids[entry]->prefetch_walls(cells[entry]);
+    const std::span<const WallQuad> near = grids[entry]->in_cell(cells[entry]);
+    steps.beside_walls[candidates] = {near.data(), static_cast<std::uint32_t>(near.size()),
+                                      slots[entry]};
+    candidates += static_cast<Slot>(!near.empty());
+  }
+
   steps.wall_distance.fill(city::WallGrid::query_radius);
   steps.from_wall_x.fill(0);
   steps.from_wall_y.fill(0);
-  const std::span candidates = std::span(steps.beside_walls).first(count);
-  for (auto& [slot, grid, cell] : candidates) {
-    grid = &walls[c.level[slot]];
-    cell = grid->cell_of({c.x[slot], c.y[slot]});
-    grid->prefetch_cell(cell);
-  }
-  for (const StepBatch::BesideWalls& body : candidates) {
-    body.grid->prefetch_walls(body.cell);
-  }
-  for (const auto& [slot, grid, cell] : candidates) {
+  Slot count = 0;
+  for (const StepBatch::BesideWalls body : std::span(steps.beside_walls).first(candidates)) {
     const city::NearestWall nearest =
-        city::nearest_wall(grid->in_cell(cell), {c.x[slot], c.y[slot]});
-    const Slot index = slot - begin;
-    wall_clearance[slot] = steps.wall_distance[index] = nearest.distance;
+        city::nearest_wall(body.walls(), {c.x[body.slot], c.y[body.slot]});
+    const Slot index = body.slot - begin;
+    wall_clearance[body.slot] = steps.wall_distance[index] = nearest.distance;
     steps.from_wall_x[index] = nearest.away.x * static_cast<float>(nearest.is_in_front);
     steps.from_wall_y[index] = nearest.away.y * static_cast<float>(nearest.is_in_front);
+    steps.beside_walls[count] = body;
+    count += static_cast<Slot>(nearest.distance < max_reach);
   }
+  steps.count_beside_walls = count;
 }
 
 [[gnu::flatten]] void avoid_walls(const BodyColumns& c, StepBatch& steps) {
+  const auto step_of = [&](Slot slot) {
+    return Vec2{steps.step_x[slot - steps.begin], steps.step_y[slot - steps.begin]};
+  };
   Slot count = 0;
   for (const StepBatch::BesideWalls body :
        std::span(steps.beside_walls).first(steps.count_beside_walls)) {
-    const Slot index = body.slot - steps.begin;
-    const float reach = model::wall_distance + length({steps.step_x[index], steps.step_y[index]});
+    const float reach = model::wall_distance + length(step_of(body.slot));
     steps.beside_walls[count] = body;
-    count += static_cast<Slot>(steps.wall_distance[index] < reach);
+    count += static_cast<Slot>(steps.wall_distance[body.slot - steps.begin] < reach);
   }
-  for (const auto& [slot, grid, cell] : std::span(steps.beside_walls).first(count)) {
-    const Slot index = slot - steps.begin;
-    const Vec2 step = slide_along_walls(grid->in_cell(cell), {c.x[slot], c.y[slot]},
-                                        {steps.step_x[index], steps.step_y[index]});
-    steps.step_x[index] = step.x;
-    steps.step_y[index] = step.y;
+  for (const StepBatch::BesideWalls& body : std::span(steps.beside_walls).first(count)) {
+    const Vec2 step =
+        slide_along_walls(body.walls(), {c.x[body.slot], c.y[body.slot]}, step_of(body.slot));
+    steps.step_x[body.slot - steps.begin] = step.x;
+    steps.step_y[body.slot - steps.begin] = step.y;
   }
 }
 

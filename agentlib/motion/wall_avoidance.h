@@ -30,9 +30,12 @@ struct StepBatch {
 
   /// A body that walls may obstruct.
   struct BesideWalls {
+    /// Not a span, whose constructor would make every batch clear this list.
+    const city::WallQuad* quads;
+    std::uint32_t quad_count;
     Slot slot;
-    const city::WallGrid* grid;
-    std::uint32_t cell;
+
+    std::span<const city::WallQuad> walls() const { return {quads, quad_count}; }
   };
   std::array<BesideWalls, capacity> beside_walls;
   Slot count_beside_walls;

@@ -6,12 +6,14 @@
 namespace throng::agentlib {
 namespace {
 
-/// The headway factor at which people of this speed pass this flow. The time that a metre of width
-/// takes for one person is that for their body to pass, plus that for the gap behind them.
+/// The headway factor at which people of this speed pass this flow. It inverts a curve that matches
+/// the step on a stair 2 m wide: 1 / flow^2 = speed_term / speed + headway_term / factor^2.
 float headway_factor_for(float speed, float flow) {
-  // Both are measured on the stair of the validation: in square metres, and in metre-seconds.
-  constexpr float min_gap = 0.1F;
-  return 0.28F / std::max(1 / flow - 0.225F - 0.19F / speed, min_gap);
+  constexpr float speed_term = 0.33F;
+  constexpr float headway_term = 0.145F;
+  constexpr float max_factor = 2;
+  const float left = 1 / square(flow) - speed_term / speed;
+  return std::sqrt(headway_term / std::max(left, headway_term / square(max_factor)));
 }
 
 }  // namespace
