@@ -10,9 +10,10 @@ namespace {
 
 using Kind = CityEdit::Kind;
 
-/// Adds the scraps of ground that a closed street would cut off, such as the paths to its doors.
+/// Adds the door paths and crossings that a closed street would cut off from all other ground.
 /// People can walk out of closed ground, but would be trapped on these.
-Region with_enclosed_ground(const Region& closed, Level level, const City& city) {
+Region with_enclosed_ground(const Region& closed, Level level, const Atlas& atlas) {
+  const City& city = atlas.city();
   constexpr float max_depth = 30;
   constexpr float max_area = 100;
   const Shape surroundings = closed.grown(max_depth).shape();
@@ -32,7 +33,13 @@ Region with_enclosed_ground(const Region& closed, Level level, const City& city)
   std::vector<Region> parts;
   const Shape open = (Region::union_of(std::move(floors)) - closed).shape();
   for (const Ring& ring : open.rings) {
-    if (const Shape scrap{{ring}}; is_enclosed(scrap)) parts.push_back(Region(scrap).grown(0.05F));
+    const Shape scrap{{ring}};
+    if (!is_enclosed(scrap)) continue;
+    const Region region(scrap);
+    if (region.empty()) continue;
+    const AreaKind kind = city.areas[atlas.area_at({region.inner_point(), level})].kind;
+    if (kind == AreaKind::walking_area || kind == AreaKind::crossing)
+      parts.push_back(region.grown(0.05F));
   }
   return closed | Region::union_of(std::move(parts));
 }
@@ -71,7 +78,7 @@ std::vector<Patch> ground_of_street(const Atlas& atlas, std::span<const AreaId> 
   std::vector<Patch> patches;
   for (auto& [level, regions] : parts) {
     Region ground = Region::union_of(std::move(regions));
-    if (skips_junctions && !ground.empty()) ground = with_enclosed_ground(ground, level, city);
+    if (skips_junctions && !ground.empty()) ground = with_enclosed_ground(ground, level, atlas);
     Patch patch{level, ground.simplified(0.02F).shape()};
     if (!patch.shape.empty()) patches.push_back(std::move(patch));
   }

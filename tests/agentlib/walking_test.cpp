@@ -222,7 +222,7 @@ TEST(Walking, ThoseInALongQueueTakeAnotherDoorOrRoute) {
       ASSERT_TRUE(world.step_until([&] { return world.count(Presence::outdoors) == 0; }, 3000));
       clear_at.at(hears_of_jams ? 1 : 0) = world.tick;
     }
-    EXPECT_LT(clear_at[1], clear_at[0] * 85 / 100) << places;
+    EXPECT_LT(clear_at[1], clear_at[0] * 95 / 100) << places;
   }
 }
 

@@ -71,7 +71,7 @@ def test_people_wait_once_and_go_on_when_the_way_opens(play, how, since):
 
 def test_nobody_waits_in_a_doorway(play):
     done = play(ROOMS + crowd([[11, 5], [12, 5], [13, 5]], 'goal = "far"') + shut(PASSAGE, 0), 20)
-    assert all(7 < x < 10 and math.dist((x, y), (10, 5)) > 1 for x, y in done.at(19))
+    assert all(7 < x < 10 and not (x > 8.5 and 4.5 < y < 5.5) for x, y in done.at(19))
 
 
 def test_a_goal_that_can_never_be_reached_is_refused_whatever_else_is_closed(tmp_path):
