@@ -15,7 +15,7 @@ constexpr auto parameter_table = std::to_array<WalkingParameter>({
     {"opposition", &P::opposition, 1.11F, 0.5F, 2.5F},
     {"priority", &P::priority, 1.86F, 0, 4},
     {"creep_speed", &P::creep_speed, 0.0172F, 0.005F, 0.1F},
-    {"min_spacing", &P::min_spacing, 0.28F, 0.24F, 0.34F, false},
+    {"min_spacing", &P::min_spacing, 0.285F, 0.24F, 0.34F, false},
     {"jam_density", &P::jam_density, 5.2F, 4, 8, false},
     {"acceleration", &P::acceleration, 2.86F, 1, 4},
     {"urge_range", &P::urge_range, 1.31F, 0.7F, 1.9F},

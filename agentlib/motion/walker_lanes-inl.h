@@ -89,7 +89,7 @@ class WalkerLanes {
   /// `noise` is from -1 to 1.
   HWY_INLINE Vectors wanted_direction(Floats last_speed, Floats noise) const {
     constexpr float wall_repulsion_range = 0.4F;
-    const Floats weight = load(c_.avoidance_weight, first_);
+    const Floats weight = load(c_.avoidance_weight, first_) * readiness_to_avoid();
     const Floats slowdown =
         positive_part(splat(1) - last_speed / Max(desired_speed_, splat(model::slowest_speed)));
     const Floats forward = Max(splat(1) - backward_.total() * weight, splat(k_.persistence));
@@ -117,6 +117,18 @@ class WalkerLanes {
     /// From 0 for somebody who goes the same way, to 1 for one who crosses, opposes or stands.
     Floats opposition;
   };
+
+  /// Somebody who walks into a wall stops steering round others. Or else two who give way to each
+  /// other at a narrow door would face the wall at either side of it for good.
+  HWY_INLINE Floats readiness_to_avoid() const {
+    constexpr float touching_distance = model::wall_distance + 0.02F;
+    // Cosines between the heading and the direction to the wall.
+    constexpr float glancing = 0.65F;
+    constexpr float head_on = 0.92F;
+    const Floats left = positive_part(splat(head_on) + dot(facing_, wall_normal_));
+    return IfThenElse(Lt(wall_distance_, splat(touching_distance)),
+                      Min(left * splat(1 / (head_on - glancing)), splat(1)), splat(1));
+  }
 
   HWY_INLINE Floats wall_nearness(float range) const {
     return positive_part(splat(1) - wall_distance_ * splat(1 / range));

@@ -35,5 +35,26 @@ on_arrival = "leave"
   EXPECT_EQ(claims, 0);
 }
 
+// These people share a goal, so none of them would ever claim the way.
+TEST(RightOfWay, IsNotNeededByTheLastFewAtANarrowDoor) {
+  for (int seed = 1; seed <= 20; ++seed) {
+    tests::TestWorld world("[run]\nseed = " + std::to_string(seed) + R"toml(
+[city]
+walkable = """POLYGON ((-3 0, -3 -3, 3 -3, 3 0, 0.25 0, 0.25 0.2, 2 0.2, 2 3, -2 3, -2 0.2, -0.25 0.2,
+                        -0.25 0, -3 0))"""
+[[place]]
+name = "out"
+area = "POLYGON ((-2 2, 2 2, 2 3, -2 3, -2 2))"
+[[crowd]]
+people = 14
+speed = 0.9
+area = "POLYGON ((-2 -2, 2 -2, 2 0, -2 0, -2 -2))"
+goal = "out"
+on_arrival = "leave"
+)toml");
+    EXPECT_TRUE(world.step_until([&] { return world.count(Presence::gone) == 14; }, 450)) << seed;
+  }
+}
+
 }  // namespace
 }  // namespace throng::agentlib

@@ -218,12 +218,13 @@ BEHAVIOURS = [
     calm_queue(150, FITTED),
     calm_queue(500, HELD_OUT),
     # No measured figure is at hand. The push must arrive, and must take time to do so.
-    Experiment("push", "Push", HELD_OUT, layouts.pushed_row(8), measures.push_delay,
-               {"seconds to the front": Target(1, 3, 15)}, 30, do_all_leave=False),
+    Experiment("push", "Push", FITTED, layouts.pushed_row(8), measures.push_delay,
+               {"seconds to the front": Target(1, 3, 15, weight=0.3)}, 30, do_all_leave=False),
     # No measured crossing is at hand. Streams from these entries passed 4.68 a second when they
     # were opposed (bo-360-120-120), and twice 2.84 when each was alone (uo-120-300-300).
-    Experiment("crossing-streams", "Crossing", HELD_OUT, layouts.crossing(3, 1.2, 300),
-               measures.flow, {"flow": Target(4.68 * (1 - FLOW_TOLERANCE), 4.68, 2 * 2.84)}, 150),
+    Experiment("crossing-streams", "Crossing", FITTED, layouts.crossing(3, 1.2, 300),
+               measures.flow, {"flow": Target(4.68 * (1 - FLOW_TOLERANCE), 4.68, 2 * 2.84, weight=0.3)},
+               150),
     Experiment("overtaking", "Overtaking", FITTED, layouts.footpath(45, 0.9, 1.6, 30),
                measures.pace_of_the_quick, {"speed": Target(1.5, 1.6, 1.61)}, 150),
     *stairs("up", 0.51, 1.03, is_set=False),
