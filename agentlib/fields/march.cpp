@@ -50,6 +50,15 @@ struct Meeting {
   const FieldPedestrian* pedestrian = nullptr;
   float distance = 0;
   Vec2 direction;
+
+  /// Turning round is worth a few metres.
+  float cost() const {
+    constexpr float cost_of_turning_round = 4;
+    return distance + cost_of_turning_round * std::max(-dot(pedestrian->course, direction), 0.0F);
+  }
+  friend bool operator>(const Meeting& a, const Meeting& b) {
+    return std::pair(a.cost(), a.pedestrian->id) > std::pair(b.cost(), b.pedestrian->id);
+  }
 };
 
 template <class Item>
@@ -63,9 +72,8 @@ struct Front {
   float capacity = infinity;
   /// When the last person so far will have passed the bottleneck and reached the target.
   float busy_until = 0;
-  /// Until this distance, the front that started this one may still be reaching the bottleneck.
+  /// The distance of the bottleneck's farthest part, at most.
   float mouth_distance = 0;
-  std::vector<FrontId> children;
   /// Fronts that touch drain the same room. They form a disjoint set, whose root has their sum.
   FrontId room = 0;
   float room_capacity = 0;
@@ -78,7 +86,7 @@ struct Front {
   std::uint32_t previous_region = FieldCell::no_region;
   MinHeap<Offer> offers;
   /// The people who were on another way. The front takes them if that comes too late.
-  std::deque<Meeting> undecided;
+  MinHeap<Meeting> undecided;
   /// The time under which the front is in the schedule.
   float scheduled_at = infinity;
 
@@ -105,8 +113,8 @@ struct Front {
   }
   float next_change_time() const {
     if (undecided.empty()) return infinity;
-    const float distance = undecided.front().distance;
-    return distance + min_gain + (wait_weight + min_gain_share) * wait_at(distance);
+    const Meeting& next = undecided.top();
+    return next.cost() + min_gain + (wait_weight + min_gain_share) * wait_at(next.distance);
   }
   float next_time() const { return std::min(next_cell_time(), next_change_time()); }
 };
@@ -217,7 +225,6 @@ class March {
          .capacity = capacity_ahead,
          .busy_until = fronts_[parent].busy_until,
          .mouth_distance = distance + bottleneck.line.length() + 2 * BlockKey::cell_size});
-    fronts_[parent].children.push_back(id);
     return fronts_by_bottleneck_[key] = id;
   }
 
@@ -237,15 +244,12 @@ class March {
     fronts_[one].room_capacity += fronts_[other].room_capacity;
   }
 
-  /// A child waits with its parent until that has reached the whole bottleneck. If it ran ahead,
-  /// everybody would head for the part that was reached first.
-  void hold_back(FrontId id, float until, float distance) {
-    Front& front = fronts_[id];
-    front.busy_until = std::max(front.busy_until, until);
-    std::erase_if(front.children,
-                  [&](FrontId child) { return fronts_[child].mouth_distance < distance; });
-    for (const FrontId child : front.children) {
-      hold_back(child, until, distance);
+  /// A front waits for every bottleneck ahead of it too. Otherwise a gap beside a queue would seem
+  /// to be a way past it.
+  void inherit_wait(Front& front) {
+    for (std::uint32_t next = front.region.next; next != FieldCell::no_region;
+         next = fronts_[next].region.next) {
+      front.busy_until = std::max(front.busy_until, fronts_[next].busy_until);
     }
   }
 
@@ -262,13 +266,14 @@ class March {
     /// Saves most changes of front, at the cost of an error of less than a cell.
     constexpr float slack = BlockKey::cell_size / 2;
     Front& front = fronts_[id];
+    inherit_wait(front);
     while (claimed_ < request_.max_cells) {
       const float cell_time = front.next_cell_time();
       const float time = std::min(cell_time, front.next_change_time());
       if (time >= end_time_ || (!schedule_.empty() && time > schedule_.top().first + slack)) break;
       if (time < cell_time) {
-        take(id, front.undecided.front(), time);
-        front.undecided.pop_front();
+        take(id, front.undecided.top(), time);
+        front.undecided.pop();
         continue;
       }
       const Offer next = front.offers.top();
@@ -295,7 +300,7 @@ class March {
     const FieldPedestrian& pedestrian = *meeting.pedestrian;
     if (choice_of(pedestrian) != FieldCell::no_region) return;
     if (pedestrian.is_user && is_on_other_way(pedestrian, fronts_[id])) {
-      fronts_[id].undecided.push_back(meeting);
+      fronts_[id].undecided.push(meeting);
     } else if (pedestrian.is_user || dot(pedestrian.course, meeting.direction) > same_way_cosine) {
       take(id, meeting, time);
     }
@@ -315,8 +320,8 @@ class March {
       front.slowdown_sum += pedestrian.slowdown;
       front.speed_sum += dot(pedestrian.velocity, meeting.direction);
     }
-    hold_back(id, std::max(front.busy_until, meeting.distance) + model::mean_speed / front.capacity,
-              meeting.distance);
+    front.busy_until =
+        std::max(front.busy_until, meeting.distance) + model::mean_speed / front.capacity;
   }
 
   FrontId& choice_of(const FieldPedestrian& pedestrian) {

@@ -221,7 +221,15 @@ class WalkSteering {
 }  // namespace
 
 Steering steer_walking(Person& person, const Body& body, const SteeringContext& context) {
-  return WalkSteering(person, body, context).decide();
+  Steering steering = WalkSteering(person, body, context).decide();
+  // At full speed, a person who has overshot a narrow door would overshoot it again and again.
+  constexpr float turning_speed = 0.5F;
+  if (steering.desired_speed > turning_speed && body.speed > turning_speed / 2 &&
+      dot(body.heading, steering.aim - body.position) < 0) {
+    steering.desired_speed = turning_speed;
+    steering.ticks = std::min(steering.ticks, short_steering_interval);
+  }
+  return steering;
 }
 
 }  // namespace throng::agentlib
