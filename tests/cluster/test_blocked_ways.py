@@ -165,7 +165,8 @@ def test_a_mind_learns_of_a_blocked_way_or_waits_for_it(play, tmp_path):
 
 def test_flight_turns_into_a_side_street_rather_than_past_the_danger(play):
     done = play('[city]\nwalkable = "POLYGON ((0 0, 100 0, 100 6, 64 6, 64 60, 60 60, 60 6, 0 6, '
-                '0 0))"\n' + crowd([[53, 3], [69, 3]], FLEES) + ALARM + shut((66, -1, 90, 7), 0), 45)
+                '0 0))"\n' + crowd([[53, 3], [69, 3]], FLEES) + ALARM
+                + shut((66, -1, 90, 7), 0), 45)
     assert done.story() == ["arrived safety"] * 2
     in_side_street, out_of_closure = done.at(44)
     assert in_side_street[1] > 25 and not 66 < out_of_closure[0] < 90
