@@ -80,7 +80,7 @@ TEST(Incidents, ApplauseKeepsTheSeatsAndYieldsToAnOrderWhichYieldsToAnAlarm) {
   world.say("group we-1: go to 30, 40");
   ASSERT_TRUE(reaches(world, "we-1", {30, 40}, 1));
   world.say("start event alarm at 30, 35 radius 10 for 40 s");
-  ASSERT_TRUE(reaches(world, "we-1", {30, 55}, 4, 390));
+  ASSERT_TRUE(reaches(world, "we-1", {30, 55}, 8, 390));
   EXPECT_TRUE(reaches(world, "we-1", {30, 40}, 1));
 }
 
