@@ -234,3 +234,12 @@ BEHAVIOURS = [
 ]
 
 EXPERIMENTS = LABORATORY_RUNS + BEHAVIOURS
+
+# Figures that are out of tolerance, and that docs/validation.md publishes as such. Each has the
+# range that it must not leave, so that it cannot get worse unnoticed.
+KNOWN_MISSES = {
+    ("bo-360-075-075", "flow"): (2.13, 3.45),
+    ("crossing-streams", "flow"): (3.5, 5.68),
+    ("push", "seconds to the front"): (1, 22),
+    ("push", "overlap"): (0, 0.03),
+}

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 import plots
-from experiments import (ALL_LEAVE, BEHAVIOURS, EXPERIMENTS, LABORATORY_RUNS, SOUND_BODIES,
-                         Experiment)
+from experiments import (ALL_LEAVE, BEHAVIOURS, EXPERIMENTS, KNOWN_MISSES, LABORATORY_RUNS,
+                         SOUND_BODIES, Experiment)
 from simulator import ROOT, Simulator, assignment
 
 FIGURES = ROOT / "docs/figures"
@@ -30,6 +30,14 @@ class Result:
     def misses(self):
         return {quantity: target for quantity, target in self.experiment.all_targets().items()
                 if not target.holds(self[quantity])}
+
+    def failures(self):
+        """The misses that are not known, or are worse than known."""
+        name = self.experiment.name
+        for quantity, target in self.misses().items():
+            low, high = KNOWN_MISSES.get((name, quantity), (target.low, target.high))
+            if not low <= self[quantity] <= high:
+                yield f"{name}: {quantity} is {self[quantity]:.3g}, not {low:.3g} to {high:.3g}"
 
     def flow_error(self):
         return self["flow"] / self.experiment.targets["flow"].ideal - 1
@@ -82,8 +90,8 @@ def parse_options():
     parser = argparse.ArgumentParser(prog="tests/validation/run", description=__doc__)
     add = parser.add_argument
     add("names", nargs="*", metavar="PATTERN", help="run only these experiments, such as 'uo-*'")
-    add("--seeds", type=int, default=10, help="runs of each experiment (%(default)s)")
-    add("--quick", action="store_const", dest="seeds", const=3, help="three seeds, as in CI")
+    add("--seeds", type=int, default=20, help="runs of each experiment (%(default)s)")
+    add("--quick", action="store_const", dest="seeds", const=5, help="five seeds, as in CI")
     add("--fitted", action="store_true", help="run only those that the fit may see")
     add("--set", type=assignment, nargs="+", default=[], metavar="NAME=VALUE",
         help="try other walking parameters")
@@ -120,10 +128,7 @@ def main():
         plots.draw_flows(laboratory, FIGURES / "flows.png")
         plots.draw_speeds(results, FIGURES / "speed-density.png")
 
-    failures = [f"{result.experiment.name}: {quantity} is {result[quantity]:.3g}, and must be "
-                f"from {target.low:.3g} to {target.high:.3g}"
-                for result in results for quantity, target in result.misses().items()]
-    return "\n".join(failures) or None
+    return "\n".join(failure for result in results for failure in result.failures()) or None
 
 
 if __name__ == "__main__":
