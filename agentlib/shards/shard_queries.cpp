@@ -99,7 +99,7 @@ std::vector<QueueingPerson> queueing(const Shard& shard) {
   const BodyColumns& c = shard.bodies.columns();
   std::vector<QueueingPerson> found;
   for (Slot slot = shard.first_own; slot < shard.end_own; ++slot) {
-    if (c.speed[slot] > c.desired_speed[slot] / 2) continue;
+    if (c.speed[slot] > std::max(c.desired_speed[slot] / 2, model::shuffle_speed)) continue;
     const Position at{shard.bodies.position_at(slot), c.level[slot]};
     if (shard.atlas.walls(at.level).clearance(at.point) >= wall_reach) continue;
     const Person& person = shard.people[shard.bodies.id_at(slot)];

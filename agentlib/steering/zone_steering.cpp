@@ -26,6 +26,7 @@ class ZoneSteering {
         steering_.ignores_walls = steering_.ignores_walls.value_or(false);
         return;
       }
+      if (person_.is_on_task() && person_.task()->object == id) return keep_off_shut_door(zone);
       if (!goes_own_way || zone.distance_to(body_.position) > zone.range()) return;
       zone.kind == Zone::Kind::link ? approach_link(id, zone) : approach_barrier(id, zone);
     });
@@ -47,6 +48,17 @@ class ZoneSteering {
     // Only one sensor is reported at a time, so update again soon if the person is within two.
     if (steering_.sensed_by) steering_.ticks = 1;
     steering_.sensed_by = id;
+  }
+
+  /// Somebody who goes round a crowd to reach a door's handle must not go through the door.
+  void keep_off_shut_door(const Zone& zone) {
+    constexpr float margin = 0.25F;
+    const Vec2 spot = person_.task()->step.spot;
+    if (zone.kind != Zone::Kind::barrier || !zone.is_active || zone.flow > 0 ||
+        zone.distance_to(body_.position) > margin || zone.distance_to(spot) <= margin)
+      return;
+    steering_.aim = body_.position + (zone.to_local(spot).x > 0 ? zone.axis : -zone.axis);
+    steering_.avoidance_weight = 0;
   }
 
   /// Visits the legs of the route that start within that many metres, until `visit` returns true.

@@ -118,7 +118,7 @@ agentlib::FieldPedestrian pedestrian_of(const agentlib::Body& body,
   const Position at{body.position, body.level};
   if (body.desired_speed > 0)
     return {body.id, at, unit(body.aim - body.position), body.velocity,
-            std::max(1 - body.speed / body.desired_speed, 0.0F)};
+            person.held_by ? 1 : std::max(1 - body.speed / body.desired_speed, 0.0F)};
   return {body.id, at, person.activity == agentlib::Activity::walking ? unit(body.heading) : Vec2{},
           body.velocity, 1};
 }

@@ -195,7 +195,7 @@ def test_people_come_round_a_long_bench_sit_down_and_leave(tmp_path):
                     + 'stay = "15s"\n', 60)
     assert played.count("used") == 8
     for path in played.paths.values():
-        seated = [index for index, (_, *point) in enumerate(path) if is_in(point, 14.8, 5, 15.2, 15)]
+        seated = [index for index, step in enumerate(path) if is_in(step[1:], 14.8, 5, 15.2, 15)]
         assert len(seated) > 60 and path[seated[0] - 1][1] > 15.15 and path[-1][1] > 15.4
 
 
@@ -206,5 +206,6 @@ def test_a_dense_crowd_is_not_pushed_into_a_kiosk(tmp_path):
 
 def test_opposing_crowds_share_a_bank_of_turnstiles(tmp_path):
     gates = "".join(thing("turnstile", 14, y, "width = 1") for y in (5.5, 6.5, 7.5, 8.5))
-    played = Played(tmp_path, two_rooms(4) + gates + crowd_to("east", 50) + crowd_to("west", 50), 80)
+    played = Played(tmp_path, two_rooms(4) + gates + crowd_to("east", 50)
+                    + crowd_to("west", 50), 80)
     assert played.arrived == 100

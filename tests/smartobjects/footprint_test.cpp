@@ -65,6 +65,18 @@ TEST(Footprints, FollowAChangeOfSizeAndGoWithTheirObject) {
   EXPECT_FALSE(is_obstacle(world, middle));
 }
 
+TEST(Gates, LeaveTheirLaneOpenOnAMapAtAnyAngle) {
+  city::MapSketch sketch;
+  sketch.line({{-20, -20}, {20, 20}}, "highway=footway,width=3");
+  TestWorld world("[run]\ntown = 3", city::import_map_xml(sketch.xml(), "Sketch").city);
+  world.say("place a turnstile named it at 0, 0 heading 45 with width = 5");
+  world.step(20);
+  world.say("create group G of 2 at -7, -7");
+  world.say("group G: go to 7, 7");
+  EXPECT_TRUE(step_until_all_arrive(world, 400));
+  EXPECT_EQ(world.object("it").uses, 2);
+}
+
 TEST(Gates, AndQueuesGoOnAlikeFromACheckpointAndOnTwoRanks) {
   const std::string scenario = walled_yard_scenario(
       2, object_in_middle("turnstile") + crowd_crossing_to("east", 15) +

@@ -40,11 +40,19 @@ bool is_featureless(const Tile& tile, const Atlas& atlas, const Overlay& overlay
          std::ranges::none_of(atlas.leaves_near(box), has_border);
 }
 
+/// A footprint of several parts, such as a gate's, can have a lane that a map's cells would close.
+bool may_have_lane(const Tile& tile, const Overlay& overlay) {
+  return overlay.any_patch_in(
+      surroundings_of(tile), tile.key.level,
+      [](const CityEdit& edit, const Patch&) { return edit.object && edit.patches.size() > 1; });
+}
+
 GroundRaster rasterise(const Tile& tile, const Atlas& atlas, const Overlay& overlay) {
   const bool is_plain = is_featureless(tile, atlas, overlay);
-  const float cell_size = is_plain                   ? featureless_cell_size
-                          : atlas.city().is_authored ? authored_cell_size
-                                                     : map_cell_size;
+  const bool is_fine = atlas.city().is_authored || may_have_lane(tile, overlay);
+  const float cell_size = is_plain  ? featureless_cell_size
+                          : is_fine ? authored_cell_size
+                                    : map_cell_size;
   GroundRaster raster(tile.key.bounds().grown(border * cell_size), cell_size);
   // The margin is just enough to keep a cell's corners on the floor. In a drawing, it leaves a
   // little more than one cell in a door of 0.5 m.
