@@ -1,6 +1,7 @@
 #include "agentlib/walk_commands.h"
 
 #include "agentlib/fields/travel_field.h"
+#include "agentlib/groups/audience.h"
 #include "agentlib/shards/agent_directory.h"
 #include "agentlib/steering/flock.h"
 #include "agentlib/steering/route_follower.h"
@@ -114,7 +115,15 @@ void WalkCommands::set_walk_options(PersonId id, const WalkOptions& walk_options
   if (WalkOptions::fields(std::as_const(person.walk_options)) == WalkOptions::fields(walk_options))
     return;
   const float old_speed = person.walk_options.flocks ? person.free_speed() : 0;
+  const bool changes_eagerness = walk_options.eagerness != person.walk_options.eagerness;
   person.walk_options = walk_options;
+  if (changes_eagerness && person.gathering() &&
+      is_audience(state_.gatherings[person.gathering()])) {
+    const Gathering& audience = state_.gatherings[person.gathering()];
+    const auto index = std::ranges::find(audience.holders, id) - audience.holders.begin();
+    assign_spots(std::array{
+        Gatherings::Assignment{id, audience.position_of(index), person.stance().facing}});
+  }
   set_group(id, person.group);
   if (!person.party) return;
   Party& party = people_.edit(person.party);
@@ -265,6 +274,9 @@ void WalkCommands::assign_spots(std::span<const Gatherings::Assignment> assignme
   for (const auto& [id, spot, facing] : assignments) {
     Person& person = people_.edit(id);
     person.edit_cold().spot = spot;
+    if (const Gathering& gathering = state_.gatherings[person.gathering()]; is_audience(gathering))
+      person.edit_cold().spot.point =
+          pressed_forward(gathering, spot.point, person.walk_options.eagerness);
     person.edit_cold().stance.facing = facing;
     if (person.has_spot()) start_activity(id, Activity::settling);
   }

@@ -6,6 +6,13 @@
 namespace throng::agentlib {
 namespace {
 
+constexpr float spot_tolerance = 0.12F;
+
+/// Whether the person goes on pressing towards a spot that the crowd keeps them from.
+bool presses_on(const Person& person) {
+  return person.walk_options.eagerness > 0 && person.gathering();
+}
+
 /// Walks straight to the point, slowing down so as to stop on it.
 Steering step_to(const Body& body, Vec2 point, float desired_speed) {
   constexpr float slow_down_distance = 1.5F;
@@ -42,8 +49,8 @@ Steering play_clip(const Person& person, const Body& body, const SteeringContext
 }  // namespace
 
 Steering steer_settling(Person& person, const Body& body, const SteeringContext& context) {
-  constexpr float on_spot_distance = 0.12F;
   constexpr Tick timeout = 20 * ticks_per_second;
+  constexpr Tick time_until_pressing = 5 * ticks_per_second;
   const Tick now = context.tick;
   const float desired_speed = std::min(
       person.free_speed() * context.parties[person.party].speed_factor, model::fastest_speed);
@@ -58,7 +65,8 @@ Steering steer_settling(Person& person, const Body& body, const SteeringContext&
     person.best_distance = separation;
     person.progress_at = now;
   }
-  if (separation > on_spot_distance) {
+  const bool is_pressing = presses_on(person) && now > person.progress_at + time_until_pressing;
+  if (separation > spot_tolerance && !is_pressing) {
     Steering steering = step_to(body, person.spot().point, desired_speed);
     if (person.gathering() && is_held_up(body, steering.desired_speed) &&
         may_request_route(person, now, short_steering_interval))
@@ -75,8 +83,11 @@ Steering steer_settling(Person& person, const Body& body, const SteeringContext&
 Steering steer_holding(Person& person, const Body& body, const SteeringContext& context) {
   constexpr float max_displacement = 0.35F;
   if (person.stance().clip) return play_clip(person, body, context);
-  if (distance(body.position, person.spot().point) < max_displacement)
-    return keep_stance(person.stance(), body);
+  const float displacement = distance(body.position, person.spot().point);
+  if (presses_on(person) && displacement > spot_tolerance &&
+      can_go_straight_to(person, body, person.spot(), context.atlas, 0))
+    return step_to(body, person.spot().point, person.free_speed());
+  if (displacement < max_displacement) return keep_stance(person.stance(), body);
   person.activity = Activity::settling;
   person.best_distance = infinity;
   person.progress_at = context.tick;

@@ -1,0 +1,47 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "tests/support/test_world.h"
+
+namespace throng::agentlib {
+namespace {
+
+constexpr auto concert = R"toml(
+[city]
+walkable = "POLYGON ((-12 0, 12 0, 12 40, -12 40, -12 0))"
+[[place]]
+name = "floor"
+area = "POLYGON ((-12 10, 12 10, 12 34, -12 34, -12 10))"
+[[crowd]]
+name = "fans"
+people = 250
+area = "POLYGON ((-11 1, 11 1, 11 15, -11 15, -11 1))"
+goal = "floor"
+facing = [0, 37]
+)toml";
+
+float density_before_the_stage(const tests::TestWorld& world) {
+  const Box box{{-1.5F, 31}, {1.5F, 33}};
+  const auto inside = [&](Vec2 position) { return box.contains(position); };
+  return static_cast<float>(std::ranges::count_if(world.positions(), inside)) / (3 * 2);
+}
+
+TEST(EagerAudience, PacksBeforeTheStageAndSpreadsOutWhenCalm) {
+  tests::TestWorld world(concert);
+  world.step(600);
+  EXPECT_LT(density_before_the_stage(world), 2.5F);
+
+  world.say("make crowd fans eager");
+  world.step(500);
+  EXPECT_NEAR(density_before_the_stage(world), 8.5F, 1.2F);
+  EXPECT_LT(std::ranges::max(world.positions(), {}, &Vec2::y).y, 35.5F) << "the stage stays free";
+  EXPECT_TRUE(world.events_of("stuck").empty());
+
+  world.say("make crowd fans calm");
+  world.step(600);
+  EXPECT_LT(density_before_the_stage(world), 3);
+}
+
+}  // namespace
+}  // namespace throng::agentlib
