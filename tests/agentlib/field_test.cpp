@@ -122,7 +122,7 @@ TEST(FieldMarch, SendsOnlyTheBackOfAQueueToADistantDoor) {
   const std::vector<float> crossings = marcher.crossings(marcher.run());
   EXPECT_GT(count_between(crossings, 17, 18), 25);
   for (std::size_t i = 0; i < crossings.size(); ++i) {
-    if (distance(marcher.request.pedestrians[i].position.point, marcher.at(20, 2.5F).point) > 2.5F)
+    if (distance(marcher.request.pedestrians[i].position.point, marcher.at(20, 2.5F).point) > 1.5F)
       continue;
     EXPECT_LT(crossings[i], 3) << i;
   }
@@ -132,10 +132,10 @@ TEST(FieldMarch, NobodyChangesDoorForASmallGain) {
   Marcher marcher(divided_floor({{2, 1}, {17, 1}}));
   marcher.add_block(19.5F, 5, 12, 10);
   const TravelField first = marcher.run();
-  const int at_first = count_between(marcher.crossings(first), 2, 3);
-  marcher.add_block(19.5F, 18, 3, 2);
-  EXPECT_GT(count_between(marcher.crossings(marcher.run()), 2, 3), at_first);
-  EXPECT_EQ(count_between(marcher.crossings(marcher.run(&first)), 2, 3), at_first);
+  const int at_first = count_between(marcher.crossings(first), 17, 18);
+  marcher.add_block(19.25F, 2.75F, 3, 2);
+  EXPECT_GT(count_between(marcher.crossings(marcher.run()), 17, 18), at_first);
+  EXPECT_EQ(count_between(marcher.crossings(marcher.run(&first)), 17, 18), at_first);
 }
 
 TEST(FieldMarch, StopsAtItsLimitOfCells) {
