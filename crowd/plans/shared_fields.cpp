@@ -14,8 +14,11 @@ using agentlib::TravelField;
 /// So many people who are held up within that distance of one of them are a queue.
 constexpr std::size_t min_queue_size = 5;
 constexpr float queue_radius = 8;
-/// A field opens for somebody in a queue if so many within that distance share it.
+/// A field opens for somebody in a queue if so many within that distance share it, and if they are
+/// at least that part of all. Where streams mix in a street, each way has too small a part.
 constexpr std::size_t min_sharers = 5;
+constexpr std::size_t goal_share_divisor = 8;
+constexpr std::size_t way_share_divisor = 2;
 constexpr float sharing_radius = 15;
 /// People join a field within this distance of a queue.
 constexpr float catchment = 60;
@@ -30,7 +33,15 @@ constexpr float waypoint_distance = 40;
 constexpr float max_walk_to_goal = 2 * max_goal_distance;
 constexpr float max_walk_to_waypoint = waypoint_distance + 2 * catchment;
 
-// These bound the work for each user, whatever the size of the ground.
+// Work is counted in cells. All fields together get an allowance, so that the many small queues of
+// a city cost little beside the walking. It grows with the large fields of a venue.
+constexpr std::uint64_t work_per_tick = 4000;
+constexpr std::uint32_t large_field_size = 200;
+constexpr std::uint64_t work_per_user_of_large_field = 2;
+constexpr std::uint64_t max_work_owed = 300'000;
+constexpr std::uint64_t work_per_person_seen = 4;
+
+// These bound the work for each user of one field, whatever the size of the ground.
 constexpr Tick min_update_interval = 2 * ticks_per_second;
 constexpr Tick update_interval_without_choice = 5 * ticks_per_second;
 constexpr std::size_t cells_per_user_and_tick = 30;
@@ -48,13 +59,17 @@ class NearbyPoints {
     std::ranges::stable_sort(points_, {}, x_of);
   }
 
-  /// Whether `accepts(index)` holds for that many of the items within the radius.
-  bool has_at_least(std::size_t count, Vec2 centre, float radius, auto&& accepts) const {
+  /// Counts the items within the radius for which `accepts(index)` holds, up to the limit.
+  std::size_t count(Vec2 centre, float radius, std::size_t limit, auto&& accepts) const {
+    std::size_t found = 0;
     auto next = std::ranges::lower_bound(points_, centre.x - radius, {}, x_of);
-    for (; count > 0 && next != points_.end() && x_of(*next) < centre.x + radius; ++next) {
-      if (distance_squared(next->first, centre) < square(radius) && accepts(next->second)) --count;
+    for (; found < limit && next != points_.end() && x_of(*next) < centre.x + radius; ++next) {
+      if (distance_squared(next->first, centre) < square(radius) && accepts(next->second)) ++found;
     }
-    return count == 0;
+    return found;
+  }
+  std::size_t count(Vec2 centre, float radius, std::size_t limit = SIZE_MAX) const {
+    return count(centre, radius, limit, [](std::size_t) { return true; });
   }
 
  private:
@@ -136,15 +151,37 @@ SharedFields::~SharedFields() = default;
 void SharedFields::advance() {
   // Half a second after a common start, those who have room are up to speed.
   if (context_.now() % ticks_per_second != ticks_per_second / 2) return;
-  survey_queues();
-  for (auto entry = fields_.begin(); entry != fields_.end();) {
-    if (entry->second.due > context_.now() || update(entry->first, entry->second)) {
-      ++entry;
-    } else {
-      context_.walking.remove_field(entry->first);
-      entry = fields_.erase(entry);
-    }
+  std::uint64_t allowance = work_per_tick;
+  for (const auto& [id, field] : fields_) {
+    if (field.users >= large_field_size) allowance += field.users * work_per_user_of_large_field;
   }
+  work_owed_ -= std::min(work_owed_, allowance * ticks_per_second);
+
+  survey_queues();
+  for (const FieldId id : due_fields()) {
+    SharedField& field = fields_.at(id);
+    const bool has_queue = context_.now() <= field.queued_at + linger_time;
+    if (has_queue ? !can_afford_work() || update(id, field) : is_in_use(id, field)) continue;
+    context_.walking.remove_field(id);
+    fields_.erase(id);
+  }
+}
+
+bool SharedFields::can_afford_work() const {
+  return work_owed_ < max_work_owed;
+}
+
+std::vector<FieldId> SharedFields::due_fields() const {
+  std::vector<FieldId> due;
+  for (const auto& [id, field] : fields_) {
+    if (field.due <= context_.now()) due.push_back(id);
+  }
+  std::ranges::stable_sort(due, std::greater(), [&](FieldId id) {
+    const SharedField& field = fields_.at(id);
+    const Tick age = context_.now() - field.due + min_update_interval;
+    return static_cast<double>(age) * field.users / std::max(field.work, 1U);
+  });
+  return due;
 }
 
 // Who shares what.
@@ -233,8 +270,8 @@ void SharedFields::survey_queues() {
   for (const agentlib::QueueingPerson& person : queueing) {
     if (const auto field = fields_.find(person.field); field != fields_.end()) {
       note_queue(field->second, person.position.point);
-    } else if (held_up.has_at_least(min_queue_size, person.position.point, queue_radius,
-                                    [](std::size_t) { return true; })) {
+    } else if (can_afford_work() && held_up.count(person.position.point, queue_radius,
+                                                  min_queue_size) == min_queue_size) {
       on_routes.push_back(person);
     }
   }
@@ -252,7 +289,9 @@ void SharedFields::survey_queues() {
     const SharedField* field = note_in_shared_field(walker, false);
     return field != nullptr && !field->is_out_of_reach;
   });
-  const std::vector<Walker> left_over = open_fields(walkers, walkers_around(walkers), false);
+  const std::vector<Walker> around = walkers_around(walkers);
+  work_owed_ += (on_routes.size() + around.size()) * work_per_person_seen;
+  const std::vector<Walker> left_over = open_fields(walkers, around, false);
   open_fields(left_over, left_over, true);
 }
 
@@ -305,13 +344,22 @@ auto SharedFields::open_fields(std::span<const Walker> queueing, std::span<const
       if (field->is_out_of_reach) left_over.push_back(walker);
       continue;
     }
-    const std::optional<Destination> destination = propose(walker, is_waypoint);
+    const std::optional<Destination> destination =
+        can_afford_work() ? propose(walker, is_waypoint) : std::nullopt;
     const auto shares_it = [&](std::size_t index) {
       return leg_after(*destination, others[index]).has_value();
     };
-    if (destination && leg_after(*destination, walker) &&
-        nearby.has_at_least(min_sharers, walker.position.point, sharing_radius, shares_it)) {
-      note_queue(fields_[{next_id_++}] = {*destination}, walker.position.point);
+    const auto is_popular = [&] {
+      const Vec2 at = walker.position.point;
+      const std::size_t all = nearby.count(at, sharing_radius);
+      const std::size_t needed =
+          std::max(min_sharers, all / (is_waypoint ? way_share_divisor : goal_share_divisor));
+      work_owed_ += is_waypoint ? all : all / 4;
+      return nearby.count(at, sharing_radius, needed, shares_it) == needed;
+    };
+    if (destination && leg_after(*destination, walker) && is_popular()) {
+      note_queue(fields_[{next_id_++}] = {.destination = *destination, .due = context_.now()},
+                 walker.position.point);
     } else {
       left_over.push_back(walker);
     }
@@ -366,18 +414,22 @@ void SharedFields::add_targets(const SharedField& field, agentlib::FieldRequest&
   }
 }
 
+bool SharedFields::is_in_use(FieldId id, SharedField& field) {
+  const agentlib::AgentDirectory& people = context_.population.people();
+  const auto marched = people.fields().find(id);
+  if (marched == people.fields().end()) return false;
+  field.due = context_.now() + update_interval_without_choice;
+  const std::vector<agentlib::Body> bodies = fetch_bodies_in(marched->second->bounds().grown(1));
+  work_owed_ += bodies.size();
+  return std::ranges::any_of(
+      bodies, [&](const agentlib::Body& body) { return people[body.id].field() == id; });
+}
+
 bool SharedFields::update(FieldId id, SharedField& field) {
   const Tick now = context_.now();
   const agentlib::AgentDirectory& people = context_.population.people();
   const auto old = people.fields().find(id);
   const TravelField* previous = old == people.fields().end() ? nullptr : old->second.get();
-  field.due = now + min_update_interval;
-  if (now > field.queued_at + linger_time) {
-    const auto is_user = [&](const agentlib::Body& body) { return people[body.id].field() == id; };
-    return previous != nullptr &&
-           std::ranges::any_of(fetch_bodies_in(previous->bounds().grown(1)), is_user);
-  }
-
   agentlib::FieldRequest request{
       .profile = context_.profiles.at(field.destination.profile),
       .previous = previous,
@@ -386,12 +438,16 @@ bool SharedFields::update(FieldId id, SharedField& field) {
   const std::vector<Newcomer> newcomers = add_pedestrians(id, request);
   const std::size_t users =
       std::ranges::count_if(request.pedestrians, &agentlib::FieldPedestrian::is_user);
+  work_owed_ += request.pedestrians.size() * work_per_person_seen;
   if (users == 0) return false;
   request.max_cells = std::clamp(users * cells_per_user, least_cell_limit, greatest_cell_limit);
   add_targets(field, request);
 
   TravelField marched = march(request, *ground_, people.zones());
   const std::size_t work = marched.cells.size() + request.pedestrians.size();
+  work_owed_ += work;
+  field.work = static_cast<std::uint32_t>(work);
+  field.users = static_cast<std::uint32_t>(users);
   field.due =
       now + std::max(marched.has_choice ? min_update_interval : update_interval_without_choice,
                      static_cast<Tick>(work / (users * cells_per_user_and_tick)));

@@ -23,7 +23,7 @@ class SharedFields {
   void on_city_change(const city::CityEdit& edit);
 
   void validate() const;
-  THRONG_FIELDS(fields_, next_id_);
+  THRONG_FIELDS(fields_, next_id_, work_owed_);
 
  private:
   /// What the users of one field have in common.
@@ -46,10 +46,13 @@ class SharedFields {
     Tick queued_at = 0;
     /// The tick of the next update.
     Tick due = 0;
+    /// The number of users at the last march, and its work. A new field has typical values.
+    std::uint32_t users = 10;
+    std::uint32_t work = 20'000;
     /// Whether the last march ended before it had reached anybody.
     bool is_out_of_reach = false;
 
-    THRONG_FIELDS(destination, queue, queued_at, due, is_out_of_reach);
+    THRONG_FIELDS(destination, queue, queued_at, due, users, work, is_out_of_reach);
   };
 
   /// A walking person, as far as fields are concerned.
@@ -74,6 +77,9 @@ class SharedFields {
   /// The destination that the walker would share: their goal if it is near, or else a waypoint.
   std::optional<Destination> propose(const Walker& walker, bool is_waypoint) const;
 
+  bool can_afford_work() const;
+  /// The fields that are due, with those first that serve the most people for their work.
+  std::vector<agentlib::FieldId> due_fields() const;
   void survey_queues();
   std::vector<Walker> walkers_around(std::span<const Walker> centres) const;
   /// Returns the field of that sort which the walker shares, if any, and notes their queue in it.
@@ -82,7 +88,8 @@ class SharedFields {
   std::vector<Walker> open_fields(std::span<const Walker> queueing, std::span<const Walker> others,
                                   bool is_waypoint);
   void note_queue(SharedField& field, Vec2 point) const;
-  /// Returns false if the field is no longer needed.
+  /// These two return false if the field is no longer needed.
+  bool is_in_use(agentlib::FieldId id, SharedField& field);
   bool update(agentlib::FieldId id, SharedField& field);
   /// The bodies in a box. Their people are fetched from the other ranks.
   std::vector<agentlib::Body> fetch_bodies_in(const Box& box) const;
@@ -97,6 +104,8 @@ class SharedFields {
 
   std::map<agentlib::FieldId, SharedField> fields_;
   std::uint32_t next_id_ = 0;
+  /// The work done that the allowance has not yet covered, in cells.
+  std::uint64_t work_owed_ = 0;
 };
 
 }  // namespace throng::crowd
