@@ -11,7 +11,26 @@ constexpr float exit_half_width = 0.7F;
 GateApproach::GateApproach(ObjectId id, const Zone& gate, const Body& body,
                            const SteeringContext& context)
     : id_(id), gate_(&gate), body_(body), context_(context) {
+  take_gate_at_hand();
   if (is_wanted_by_oncoming()) share_bank();
+}
+
+bool GateApproach::is_in_bank(const Zone& other) const {
+  constexpr float max_stagger = 1;
+  constexpr float parallel = 0.9F;
+  return other.flow > 0 && other.has_plan && std::abs(dot(other.axis, back_)) > parallel &&
+         std::abs(gate_->to_local(other.centre.point).x) < max_stagger;
+}
+
+// Somebody who stands right before another gate would block that one, or be pushed through it.
+void GateApproach::take_gate_at_hand() {
+  float least_gap = std::min(gate_->distance_to(body_.position), 0.5F);
+  context_.zones.for_each_at(
+      {body_.position, body_.level}, [&](ObjectId other_id, const Zone& other) {
+        const float gap = other.distance_to(body_.position);
+        if (gap < least_gap && is_in_bank(other))
+          std::tie(least_gap, id_, gate_) = std::tuple{gap, other_id, &other};
+      });
 }
 
 bool GateApproach::is_wanted_by_oncoming() const {
@@ -21,14 +40,11 @@ bool GateApproach::is_wanted_by_oncoming() const {
 
 // Each direction takes the half of a bank on its driving side. A gate in the middle is shared.
 void GateApproach::share_bank() {
-  constexpr float max_stagger = 1;
-  constexpr float parallel = 0.9F;
   const Level level = body_.level;
   const float own_side = context_.atlas.city().driving_side == city::DrivingSide::right ? 1 : -1;
   std::vector<std::tuple<float, ObjectId, const Zone*>> bank;
   context_.zones.for_each_at(gate_->centre, [&](ObjectId other_id, const Zone& other) {
-    if (other.flow > 0 && other.has_plan && std::abs(dot(other.axis, back_)) > parallel &&
-        std::abs(gate_->to_local(other.centre.point).x) < max_stagger)
+    if (is_in_bank(other))
       bank.emplace_back(own_side * offset_of(other.centre.point), other_id, &other);
   });
   std::ranges::sort(bank);

@@ -10,7 +10,7 @@ inline constexpr float making_way_speed = 0.5F;
 
 class GateApproach {
  public:
-  /// Takes the gate on the person's way, or another of its bank if oncoming people need that one.
+  /// Takes the gate on the person's way, or another of its bank that suits better.
   GateApproach(ObjectId id, const Zone& gate, const Body& body, const SteeringContext& context);
 
   ObjectId id() const { return id_; }
@@ -28,6 +28,8 @@ class GateApproach {
   }
   float offset_of(Vec2 point) const { return cross(back_, point - gate_->centre.point); }
   bool is_wanted_by_oncoming() const;
+  bool is_in_bank(const Zone& other) const;
+  void take_gate_at_hand();
   void share_bank();
 
   ObjectId id_;

@@ -57,7 +57,14 @@ class ZoneSteering {
     if (zone.kind != Zone::Kind::barrier || !zone.is_active || zone.flow > 0 ||
         zone.distance_to(body_.position) > margin || zone.distance_to(spot) <= margin)
       return;
-    steering_.aim = body_.position + (zone.to_local(spot).x > 0 ? zone.axis : -zone.axis);
+    step_back_from(zone, spot);
+  }
+
+  /// Heads for the side on which `point` lies. One who turned while walking would cross the line.
+  void step_back_from(const Zone& barrier, Vec2 point) {
+    steering_.facing = barrier.to_local(point).x > 0 ? barrier.axis : -barrier.axis;
+    steering_.aim = body_.position + steering_.facing;
+    steering_.desired_speed = making_way_speed;
     steering_.avoidance_weight = 0;
   }
 
@@ -183,10 +190,7 @@ class ZoneSteering {
     if (is_at_front || is_behind_somebody()) {
       stop(barrier_id_, zone);
       if (barrier_gap_ > notify_distance && !zone.has_queue) steering_.held_up_by = {};
-      if (barrier_gap_ > 0) return;
-      steering_.aim =
-          body_.position + (zone.to_local(body_.position).x > 0 ? zone.axis : -zone.axis);
-      steering_.desired_speed = making_way_speed;
+      if (barrier_gap_ == 0) step_back_from(zone, body_.position);
       return;
     }
     steering_.desired_speed = std::min(steering_.desired_speed, 0.3F + 1.5F * barrier_gap_);

@@ -208,4 +208,4 @@ def test_opposing_crowds_share_a_bank_of_turnstiles(tmp_path):
     gates = "".join(thing("turnstile", 14, y, "width = 1") for y in (5.5, 6.5, 7.5, 8.5))
     played = Played(tmp_path, two_rooms(4) + gates + crowd_to("east", 50)
                     + crowd_to("west", 50), 80)
-    assert played.arrived == 100
+    assert played.arrived == played.count("used") == 100
