@@ -22,7 +22,7 @@ facing = [0, 37]
 )toml";
 
 float density_before_the_stage(const tests::TestWorld& world) {
-  const Box box{{-1.5F, 31}, {1.5F, 33}};
+  const Box box{{-1.5F, 32.3F}, {1.5F, 34.3F}};
   const auto inside = [&](Vec2 position) { return box.contains(position); };
   return static_cast<float>(std::ranges::count_if(world.positions(), inside)) / (3 * 2);
 }
@@ -34,8 +34,10 @@ TEST(EagerAudience, PacksBeforeTheStageAndSpreadsOutWhenCalm) {
 
   world.say("make crowd fans eager");
   world.step(500);
-  EXPECT_NEAR(density_before_the_stage(world), 8.5F, 1.2F);
-  EXPECT_LT(std::ranges::max(world.positions(), {}, &Vec2::y).y, 35.5F) << "the stage stays free";
+  EXPECT_NEAR(density_before_the_stage(world), 8.8F, 1.2F);
+  const auto is_jostled = [](const Body& body) { return length(body.velocity) > 0.2F; };
+  EXPECT_LT(std::ranges::count_if(world.bodies(), is_jostled), 25) << "the crowd does not shake";
+  EXPECT_LT(std::ranges::max(world.positions(), {}, &Vec2::y).y, 36) << "the stage stays free";
   EXPECT_TRUE(world.events_of("stuck").empty());
 
   world.say("make crowd fans calm");

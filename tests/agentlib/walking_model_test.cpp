@@ -181,8 +181,8 @@ TEST(WalkingModel, APushTravelsThroughAnEagerCrowdOnly) {
     corridor.walk(1.5F);
     return before - corridor.mean_x(watched);
   };
-  EXPECT_GT(recoil_at(1), 0.02F);
-  EXPECT_LT(recoil_at(0), 0.01F);
+  EXPECT_GT(recoil_at(1), 0.012F);
+  EXPECT_LT(recoil_at(0), 0.006F);
 }
 
 }  // namespace

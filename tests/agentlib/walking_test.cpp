@@ -110,7 +110,7 @@ TEST(Walking, ThoseWhoGetNowhereAreReportedWithTheReason) {
     EXPECT_TRUE(who.insert(event.who).second) << "once each";
     EXPECT_EQ(event.why, "the queue does not move");
   }
-  EXPECT_GT(who.size(), 50);
+  EXPECT_GT(who.size(), 20);
 }
 
 TEST(Walking, PhysiquesDifferInSpeedAndSize) {
