@@ -83,6 +83,16 @@ class ZoneSteering {
   /// Whether the person's field leads over the line within that many metres.
   bool field_crosses(const Segment& line, float metres) const {
     constexpr float stride = 0.3F;
+    // Tracing a field is slow, so from afar a person counts only if they head straight for the
+    // line.
+    constexpr float traced_distance = 1.5F;
+    if (line.distance_to(body_.position) > traced_distance) {
+      const Segment ray{body_.position,
+                        body_.position + unit(steering_.aim - body_.position) * metres};
+      const std::optional<float> share = ray.intersection(line);
+      return share && context_.atlas.walls(body_.level).is_clear({ray.from, ray.at(*share)});
+    }
+    metres = 2 * traced_distance;
     const auto field = context_.fields.find(person_.field());
     if (field == context_.fields.end()) return false;
     const std::uint32_t region = field->second->region_of(body_.id);
@@ -118,7 +128,7 @@ class ZoneSteering {
     };
     const float metres = zone.range() + length(zone.half_size) + step_length;
     if (crosses({body_.position, steering_.aim}, metres)) return true;
-    if (person_.field()) return field_crosses(middle, metres);
+    if (person_.field()) return zone.is_active && field_crosses(middle, metres);
     // A person who has strayed from the route will return to it, so test the route's leg too.
     if (person_.leg > 0 && person_.leg < route_.waypoints.size() &&
         route_.waypoints[person_.leg].level == body_.level) {
