@@ -11,7 +11,7 @@ constexpr auto parameter_table = std::to_array<WalkingParameter>({
     {"time_gap", &P::time_gap, 0.496F, 0.2F, 0.9F},
     {"standstill_spacing", &P::standstill_spacing, 0.409F, 0.35F, 0.55F},
     {"path_width", &P::path_width, 0.427F, 0.25F, 0.8F},
-    {"opposed_path_width", &P::opposed_path_width, 0.248F, 0.15F, 0.45F},
+    {"opposed_path_width", &P::opposed_path_width, 0.23F, 0.15F, 0.45F},
     {"opposition", &P::opposition, 1.26F, 0.5F, 2.5F},
     {"priority", &P::priority, 1.87F, 0, 4},
     {"creep_speed", &P::creep_speed, 0.0189F, 0.005F, 0.1F},
@@ -37,7 +37,7 @@ constexpr auto parameter_table = std::to_array<WalkingParameter>({
     {"persistence", &P::persistence, 0.1F, 0.05F, 1},
     {"noise", &P::noise, 0.2F, 0, 1, false},
     {"turn_rate", &P::turn_rate, 0.364F, 0.15F, 0.55F},
-    {"contact_distance", &P::contact_distance, 0.408F, 0.33F, 0.48F},
+    {"contact_distance", &P::contact_distance, 0.425F, 0.33F, 0.48F},
     // Much stiffer, and a packed crowd shakes, because a tick is too long for its motion.
     {"contact_stiffness", &P::contact_stiffness, 1.8F, 0.5F, 3, false},
     {"eager_spacing", &P::eager_spacing, 0.308F, 0.24F, 0.42F},
