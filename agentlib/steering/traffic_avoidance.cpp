@@ -141,9 +141,11 @@ class TrafficAvoidance {
     const Vec2 local = area.to_local(here_);
     const float gap = std::abs(local.x) - area.half_size.x;
     const float inwards = area.direction_to_local(course_).x * (local.x > 0 ? -1.0F : 1.0F);
+    // The aim of somebody on a field is never where they stop.
+    const bool stops_short =
+        !person_.field() && std::abs(area.to_local(body_.aim).x - local.x) < gap + 1;
     if (crossed_path_ != nullptr || person_.detour() || gap < -entry_depth || inwards < 0.4F ||
-        std::abs(area.to_local(body_.aim).x - local.x) < gap + 1 ||
-        !leads_into(area, Hazard::range))
+        stops_short || !leads_into(area, Hazard::range))
       return std::nullopt;
     // People at the back must stop too, or they would push those in front over the line.
     if (gap < stop_distance || body_.speed < body_.desired_speed / 8) return wait();
@@ -153,10 +155,16 @@ class TrafficAvoidance {
   std::optional<Steering> keep_off_path(const Hazard& path) {
     constexpr float max_crawl_speed = 1;
     const OrientedBox area = path.area.grown(vehicle_path_margin);
-    if (area.contains(here_) || !leads_into(area, vehicle_path_margin) ||
-        (crossed_path_ != nullptr && path.speed < max_crawl_speed))
+    if (area.contains(here_) || (crossed_path_ != nullptr && path.speed < max_crawl_speed))
       return std::nullopt;
     const Vec2 local = area.to_local(here_);
+    // Stepping round somebody can carry a person into the path, whatever their course.
+    constexpr float last_step = 0.25F;
+    if (body_.desired_speed > 0 && path.speed >= max_crawl_speed &&
+        std::abs(local.y) >= area.half_size.y &&
+        area.contains(here_ + unit(body_.heading) * last_step))
+      return wait();
+    if (!leads_into(area, vehicle_path_margin)) return std::nullopt;
     const Vec2 course = area.direction_to_local(course_);
     if (std::abs(local.y) < area.half_size.y) return std::nullopt;
     if (std::abs(course.x) < 0.85F) return wait();
