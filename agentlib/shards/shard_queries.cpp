@@ -88,8 +88,12 @@ std::vector<PersonId> blocked_by(const Shard& shard, const city::CityEdit& city_
   std::ranges::copy_if(shard.people.ids(), std::back_inserter(found), [&](PersonId id) {
     const Person& person = shard.people[id];
     if (person.activity != Activity::walking) return false;
-    if (person.field() && !shard.fields.contains(person.field())) return true;
-    return edited_area.blocks(route_of(person, shard.parties[person.party]), person.leg);
+    const bool has_lost_field = person.field() && !shard.fields.contains(person.field());
+    // A new route would skip the goal that the person has yet to pass, so they keep one that is
+    // open.
+    if (has_lost_field && person.leg > person.cold->via_leg) return true;
+    return edited_area.blocks(route_of(person, shard.parties[person.party]),
+                              has_lost_field ? 1 : person.leg);
   });
   return found;
 }

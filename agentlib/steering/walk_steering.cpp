@@ -36,6 +36,10 @@ class WalkSteering {
         field != nullptr ? field->sample(position_, field->region_of(body_.id)) : std::nullopt;
     if (!here) return rejoin(route);
     if (!ends_indoors(route) && has_arrived(route)) return arrive(route);
+    if (is_stalled_alone()) {
+      person_.progress_tracker = {body_.position, now_};
+      return give_up_field();
+    }
 
     const auto ahead =
         field->sample({body_.position + here->direction * look_ahead, body_.level}, here->region)
@@ -74,13 +78,25 @@ class WalkSteering {
 
   /// For a person whom the field no longer reaches.
   std::optional<Steering> rejoin(const city::PackedRoute& route) {
-    leave_field();
     const std::optional<std::uint32_t> leg = leg_to_join(route, position_, atlas_);
-    if (!leg)
-      return Steering{
-          .aim = body_.position, .ticks = max_steering_interval, .progress = Progress::lost};
+    if (!leg) return give_up_field();
+    leave_field();
     person_.leg = *leg;
     return std::nullopt;
+  }
+
+  bool is_stalled_alone() const {
+    constexpr Tick timeout = 12 * ticks_per_second;
+    constexpr float alone_within = 1.5F;
+    return now_ > person_.progress_tracker.since + timeout && !person_.held_by &&
+           !context_.bodies.any_within(body_.position, body_.z, alone_within, [&](Slot slot) {
+             return context_.bodies.id_at(slot) != body_.id;
+           });
+  }
+
+  Steering give_up_field() {
+    leave_field();
+    return {.aim = body_.position, .ticks = max_steering_interval, .progress = Progress::lost};
   }
 
   void leave_field() {
@@ -108,7 +124,8 @@ class WalkSteering {
     Steering steering = follower.walk(aim, desired_speed_, steering_interval(follower, route));
     const bool is_blocked = is_held_up(body_, desired_speed_);
     // A crowd can push people round a corner, from where they no longer see their route.
-    if (follower.has_stalled() && (!is_blocked || !follower.can_see(aim))) {
+    if (follower.has_stalled() &&
+        (!is_blocked || (!follower.can_see(aim) && person_.leg > person_.cold->via_leg))) {
       steering.progress = Progress::lost;
     } else if (is_blocked && wants_another_route()) {
       steering.progress = Progress::queueing;

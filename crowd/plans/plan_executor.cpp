@@ -34,10 +34,16 @@ void report_stuck(PersonId person, bool waits_for_way, CrowdContext& context) {
 
 void reroute_from_queue(RunHandle run, PersonId member) {
   if (run.requests.has_backlog() || run->is_waiting(member)) return;
+  // A new route would lead straight to the next goal.
+  const auto must_pass_a_goal = [&](PersonId id) {
+    return run.person(id).leg <= run.person(id).cold->via_leg;
+  };
+  if (must_pass_a_goal(member)) return;
   if (run.members().size() > 1 && !is_flocking(run.person(member), run.party()))
     return run.request(RoutePurpose::leave_queue, member);
   // Only the first member of a flock reroutes it.
-  if (member == run.members().front()) run.request(RoutePurpose::leave_queue);
+  if (member == run.members().front() && std::ranges::none_of(run.members(), must_pass_a_goal))
+    run.request(RoutePurpose::leave_queue);
 }
 
 void reroute_lost(RunHandle run, PersonId member) {

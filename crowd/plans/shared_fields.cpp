@@ -268,10 +268,11 @@ void SharedFields::survey_queues() {
   const NearbyPoints held_up(queueing, [](const auto& person) { return person.position.point; });
   std::vector<agentlib::QueueingPerson> on_routes;
   for (const agentlib::QueueingPerson& person : queueing) {
+    if (held_up.count(person.position.point, queue_radius, min_queue_size) < min_queue_size)
+      continue;
     if (const auto field = fields_.find(person.field); field != fields_.end()) {
       note_queue(field->second, person.position.point);
-    } else if (can_afford_work() && held_up.count(person.position.point, queue_radius,
-                                                  min_queue_size) == min_queue_size) {
+    } else if (can_afford_work()) {
       on_routes.push_back(person);
     }
   }
@@ -469,7 +470,8 @@ void SharedFields::on_city_change(const city::CityEdit& edit) {
     if (field == table.end()) return false;
     const Box bounds = field->second->bounds();
     const auto is_on_field = [&](const city::Patch& patch) {
-      return patch.shape.bounds().overlaps(bounds);
+      return patch.shape.bounds().overlaps(bounds) &&
+             std::ranges::count(field->second->blocks, patch.level, &agentlib::BlockKey::level) > 0;
     };
     const auto is_changed = [&](const TravelField::Target& target) {
       return std::ranges::count(edit.doors, target.entrance) > 0;

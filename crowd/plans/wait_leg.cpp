@@ -13,6 +13,7 @@ using WaitKind = Outbox::WaitReport::Kind;
 /// After this long, people give up their goal as soon as there is a way to a later one.
 constexpr Tick patience_for_goal = 60 * ticks_per_second;
 constexpr std::size_t max_other_goals = 8;
+constexpr std::uint64_t object_tag = UINT32_MAX;
 
 void report_wait(RunHandle run, WaitKind kind, std::string why) {
   if (run.plan().patience == 0) return;
@@ -41,7 +42,8 @@ std::vector<std::uint32_t> later_goals(const RunView& run) {
   return later;
 }
 
-/// A tag is 0 for the current goal, and one more than its index for a later one.
+/// A tag is 0 for the current goal, `object_tag` for an object that would serve it, and one more
+/// than its index for a later goal.
 std::vector<Outbox::RouteRequest> wanted_routes(const RunView& run, PersonId member) {
   const RoutePurpose purpose = run->cold->wait->is_for_object   ? RoutePurpose::choosing_object
                                : run->phase == Phase::following ? RoutePurpose::approach
@@ -55,11 +57,11 @@ std::vector<Outbox::RouteRequest> wanted_routes(const RunView& run, PersonId mem
   if (purpose == RoutePurpose::choosing_object) {
     for (const Position approach : approaches_to_objects(run)) {
       query.point = approach;
-      routes.push_back({1, query});
+      routes.push_back({object_tag, query});
     }
-    return routes;
+  } else {
+    routes.push_back({0, query});
   }
-  routes.push_back({0, query});
   if (run->phase != Phase::blocked || !run->cold->wait->is_impatient) return routes;
   query.danger.reset();
   if (run.plan().kind == Plan::Kind::errands) {
@@ -111,7 +113,8 @@ void enter_wait_leg(RunHandle run, bool is_fleeing) {
   run->cold.edit().wait->is_impatient = run.plan().kind == Plan::Kind::errands;
   if (run.plan().kind == Plan::Kind::follow) return;
   if (run->motive == Motive::mind && !is_fleeing) run.set_timer(run.plan().patience);
-  if (!later_goals(run).empty()) run.set_timer(patience_for_goal);
+  if (!later_goals(run).empty() || (run->cold->wait->is_for_object && run->motive != Motive::mind))
+    run.set_timer(patience_for_goal);
 }
 
 void add_all_waiters(RunHandle run, const std::string& why) {
@@ -136,6 +139,14 @@ void fail_errand(RunHandle run, std::string why) {
 
 void lose_patience(RunHandle run) {
   if (run->motive == Motive::mind) return fail_errand(run, run->cold->wait->reason);
+  // CITY knows nothing of objects that come and go, so the list of them has to be renewed.
+  if (run->cold->wait->is_for_object) {
+    if (approaches_to_objects(run).empty()) {
+      stop_all_waiting(run, false);
+      return choose_another_object(run);
+    }
+    run.set_timer(patience_for_goal);
+  }
   run->cold.edit().wait->is_impatient = true;
   std::ranges::for_each(run.members(), [&](PersonId member) { watch_way(run, member); });
 }
@@ -202,15 +213,15 @@ void on_way_opened(RunHandle run, PersonId member, std::uint64_t choice, PlaceId
     stop_waiting(run, member, true);
     return run.walking.follow(member, run.party().leader());
   }
-  if (run->cold->wait->is_for_object) {
-    stop_all_waiting(run, true);
-    return choose_another_object(run);
-  }
   const bool is_errand = run.plan().kind == Plan::Kind::errands;
-  const bool is_other_goal = choice != 0 && run->phase == Phase::blocked &&
+  const bool is_other_goal = choice != 0 && choice != object_tag && run->phase == Phase::blocked &&
                              run->cold->wait->is_impatient &&
                              (is_errand ? run.context.atlas.city().places.contains(place)
                                         : choice <= run.plan().goals.size());
+  if (!is_other_goal && run->cold->wait->is_for_object) {
+    stop_all_waiting(run, true);
+    return choose_another_object(run);
+  }
   if (!is_other_goal) return run.request(RoutePurpose::resume, member);
   fail_trip(run, run->cold->wait->reason);
   if (!is_errand) return start_goal_at(run, static_cast<std::uint32_t>(choice - 1));

@@ -190,7 +190,6 @@ void CrowdService::apply(std::span<const city::Change> changes) {
     ++city_changes_seen_;
     population_.on_city_change(change);
     if (change.edit.placed_building) rule_feed_.on_places_added();
-    all.kind = change.edit.kind;
     std::ranges::copy(change.edit.patches, std::back_inserter(all.patches));
     std::ranges::copy(change.edit.doors, std::back_inserter(all.doors));
   }

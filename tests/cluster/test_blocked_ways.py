@@ -121,6 +121,13 @@ def test_people_wait_for_a_way_to_any_object(play):
     assert done.trips == (1, 1, 0)
 
 
+def test_a_wait_for_an_object_gives_way_to_a_later_goal(play):
+    goals = 'goals = [{ on_arrival = "use", object = "bench" }, "near"]'
+    done = play(ROOMS + '[[object]]\nkind = "bench"\nat = [22, 8]\n'
+                + crowd([[2, 2]], goals) + shut(PASSAGE, 3), 90)
+    assert done.story()[-1] == "arrived near" and not done.count["used"]
+
+
 def test_an_order_waits_indoors_and_rules_know_it(start):
     cluster = start(*SMALL_TOWN, "--people", 0, *NO_TRAFFIC)
     cluster.say('create group G of 2 at "Corner Bakery"', 'group G: go to "Corner Bakery"',
