@@ -274,9 +274,20 @@ void WalkCommands::assign_spots(std::span<const Gatherings::Assignment> assignme
   for (const auto& [id, spot, facing] : assignments) {
     Person& person = people_.edit(id);
     person.edit_cold().spot = spot;
-    if (const Gathering& gathering = state_.gatherings[person.gathering()]; is_audience(gathering))
-      person.edit_cold().spot.point =
-          pressed_forward(gathering, spot.point, person.walk_options.eagerness);
+    if (const Gathering& gathering = state_.gatherings[person.gathering()];
+        is_audience(gathering)) {
+      // A barrier may come before the front edge.
+      const Segment way{spot.point,
+                        pressed_forward(gathering, spot.point, person.walk_options.eagerness)};
+      const city::WallGrid& walls = state_.atlas.walls(spot.level);
+      constexpr float margin = model::wall_distance + 0.05F;
+      if (way.length() > 0) {
+        const float room =
+            walls.free_distance(way.from, way.direction(), way.length() + margin) - margin;
+        person.edit_cold().spot.point =
+            walls.push_from_walls(way.from + way.direction() * std::max(room, 0.0F), margin);
+      }
+    }
     person.edit_cold().stance.facing = facing;
     if (person.has_spot()) start_activity(id, Activity::settling);
   }

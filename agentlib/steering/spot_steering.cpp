@@ -56,6 +56,8 @@ Steering steer_settling(Person& person, const Body& body, const SteeringContext&
       person.free_speed() * context.parties[person.party].speed_factor, model::fastest_speed);
   const bool gives_up = person.own_route().empty() && now > person.progress_at + timeout;
   if (gives_up) person.edit_cold().spot = {body.position, body.level};
+  // Those who press on would otherwise claim the right of way, and scatter the whole crowd.
+  if (presses_on(person)) person.progress_tracker = {body.position, now};
   if (!gives_up && !can_go_straight_to(person, body, person.spot(), context.atlas, corner_margin))
     return follow_own_route_to(person, body, person.spot(), desired_speed, context);
   person.drop_own_route();

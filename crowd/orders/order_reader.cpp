@@ -122,7 +122,18 @@ agentlib::Formation OrderReader::formation(const proto::Formation& wire) const {
   agentlib::Formation read{
       checked_enum<Kind>(wire.kind(), proto::Formation::Kind_IsValid(wire.kind()))};
   if (wire.has_spacing()) read.spacing = checked_range(wire.spacing(), 0.6F, 10, "the spacing");
-  if (wire.has_facing()) read.focus = position(wire.facing()).point;
+  if (wire.has_facing()) {
+    // Nobody has to walk to what they face, so a stage behind a barrier will do.
+    const auto& places = context.atlas.city().places;
+    const std::string name = fold(unquoted(wire.facing().place()));
+    const bool is_unreachable =
+        !name.empty() && context.atlas.place_names().find(wire.facing().place()).empty();
+    const auto named =
+        is_unreachable ? std::ranges::find(places, name,
+                                           [](const city::Place& each) { return fold(each.name); })
+                       : places.end();
+    read.focus = named != places.end() ? named->position.point : position(wire.facing()).point;
+  }
   if (read.kind == Kind::face && !read.focus)
     throw InputError("the formation \"face\" needs something to be facing");
   return read;

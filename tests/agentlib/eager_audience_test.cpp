@@ -45,5 +45,30 @@ TEST(EagerAudience, PacksBeforeTheStageAndSpreadsOutWhenCalm) {
   EXPECT_LT(density_before_the_stage(world), 3);
 }
 
+TEST(EagerAudience, StaysPackedAtABarrier) {
+  tests::TestWorld world(R"toml(
+[city]
+walkable = "POLYGON ((-12 0, 12 0, 12 34.4, -12 34.4, -12 0))"
+[[place]]
+name = "floor"
+area = "POLYGON ((-12 10, 12 10, 12 34.4, -12 34.4, -12 10))"
+[[place]]
+name = "stage"
+area = "POLYGON ((-6 34.6, 6 34.6, 6 37, -6 37, -6 34.6))"
+[[crowd]]
+people = 250
+rate = 4
+area = "POLYGON ((-11 1, 11 1, 11 5, -11 5, -11 1))"
+goal = "floor"
+facing = "stage"
+eagerness = 1
+)toml");
+  world.step(1000);
+  for (int round = 0; round < 12; ++round) {
+    world.step(100);
+    EXPECT_GT(density_before_the_stage(world), 7) << round;
+  }
+}
+
 }  // namespace
 }  // namespace throng::agentlib
