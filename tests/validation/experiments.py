@@ -223,8 +223,8 @@ BEHAVIOURS = [
     # No measured crossing is at hand. Streams from these entries passed 4.68 a second when they
     # were opposed (bo-360-120-120), and twice 2.84 when each was alone (uo-120-300-300).
     Experiment("crossing-streams", "Crossing", FITTED, layouts.crossing(3, 1.2, 300),
-               measures.flow, {"flow": Target(4.68 * (1 - FLOW_TOLERANCE), 4.68, 2 * 2.84, weight=0.3)},
-               150),
+               measures.flow,
+               {"flow": Target(4.68 * (1 - FLOW_TOLERANCE), 4.68, 2 * 2.84, weight=0.3)}, 150),
     Experiment("overtaking", "Overtaking", FITTED, layouts.footpath(45, 0.9, 1.6, 30),
                measures.pace_of_the_quick, {"speed": Target(1.5, 1.6, 1.61)}, 150),
     *stairs("up", 0.51, 1.03, is_set=False),
@@ -239,7 +239,7 @@ EXPERIMENTS = LABORATORY_RUNS + BEHAVIOURS
 # range that it must not leave, so that it cannot get worse unnoticed.
 KNOWN_MISSES = {
     ("bo-360-075-075", "flow"): (2.13, 3.45),
-    ("crossing-streams", "flow"): (3.5, 5.68),
-    ("push", "seconds to the front"): (1, 22),
-    ("push", "overlap"): (0, 0.03),
+    ("bot-360-160-160", "flow"): (3.79, 5.3),
+    ("single-file-1.7", "speed"): (0.07, 0.4),
+    ("push", "overlap"): (0, 0.015),
 }

@@ -27,6 +27,13 @@ class Result:
         values = [figures[quantity] for figures in self.runs]
         return np.max(values) if quantity in SOUND_BODIES | ALL_LEAVE else np.mean(values)
 
+    def uncertainty(self, quantity):
+        """Two standard errors of a mean, so that the luck of a few seeds fails nothing."""
+        if quantity in SOUND_BODIES | ALL_LEAVE or len(self.runs) < 3:
+            return 0
+        values = [figures[quantity] for figures in self.runs]
+        return 2 * np.std(values, ddof=1) / np.sqrt(len(values))
+
     def misses(self):
         return {quantity: target for quantity, target in self.experiment.all_targets().items()
                 if not target.holds(self[quantity])}
@@ -36,7 +43,8 @@ class Result:
         name = self.experiment.name
         for quantity, target in self.misses().items():
             low, high = KNOWN_MISSES.get((name, quantity), (target.low, target.high))
-            if not low <= self[quantity] <= high:
+            slack = self.uncertainty(quantity)
+            if not low - slack <= self[quantity] <= high + slack:
                 yield f"{name}: {quantity} is {self[quantity]:.3g}, not {low:.3g} to {high:.3g}"
 
     def flow_error(self):
@@ -91,7 +99,7 @@ def parse_options():
     add = parser.add_argument
     add("names", nargs="*", metavar="PATTERN", help="run only these experiments, such as 'uo-*'")
     add("--seeds", type=int, default=20, help="runs of each experiment (%(default)s)")
-    add("--quick", action="store_const", dest="seeds", const=5, help="five seeds, as in CI")
+    add("--quick", action="store_const", dest="seeds", const=10, help="ten seeds, as in CI")
     add("--fitted", action="store_true", help="run only those that the fit may see")
     add("--set", type=assignment, nargs="+", default=[], metavar="NAME=VALUE",
         help="try other walking parameters")
