@@ -14,10 +14,12 @@ inline Vec2 pressed_forward(const Gathering& audience, Vec2 spot, std::uint8_t e
   const Vec2 focus = *audience.formation.focus;
   const Vec2 first = audience.spots.front();
   const float share = static_cast<float>(eagerness) / 100;
-  const float edge_to_focus = distance(first, focus);
+  // The first spot is seldom exactly in front of the focus, so it would give a slanted edge.
+  const Vec2 forward = unit(focus - audience.site.anchor.point);
+  const float edge_to_focus = dot(focus - first, forward);
   // An audience that stands all round its focus has no edge.
   if (edge_to_focus < audience.formation.spacing) return spot + (first - spot) * share;
-  const float behind_edge = std::max(dot(first - spot, focus - first) / edge_to_focus, 0.0F);
+  const float behind_edge = std::max(dot(first - spot, forward), 0.0F);
   return spot + (focus - spot) * (share * behind_edge / (behind_edge + edge_to_focus));
 }
 

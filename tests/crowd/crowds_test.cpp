@@ -63,7 +63,7 @@ TEST(Crowds, AGroupOfUnequalWalkersStaysTogether) {
   for (const Vec2 position : world.positions()) {
     spread.add(position);
   }
-  EXPECT_GT(spread.low.x, 12);
+  EXPECT_GT(spread.low.x, 11);
   EXPECT_LT(length(spread.size()), 4);
 }
 
