@@ -72,8 +72,6 @@ struct Front {
   float capacity = infinity;
   /// When the last person so far will have passed the bottleneck and reached the target.
   float busy_until = 0;
-  /// The distance of the bottleneck's farthest part, at most.
-  float mouth_distance = 0;
   /// Fronts that touch drain the same room. They form a disjoint set, whose root has their sum.
   FrontId room = 0;
   float room_capacity = 0;
@@ -206,9 +204,8 @@ class March {
     schedule(id);
   }
 
-  /// The front that goes on beyond a bottleneck, where `parent` meets it at that distance.
-  FrontId front_beyond(const Bottleneck& bottleneck, bool is_forward, FrontId parent,
-                       float distance) {
+  /// The front that goes on beyond a bottleneck that `parent` has met.
+  FrontId front_beyond(const Bottleneck& bottleneck, bool is_forward, FrontId parent) {
     // Much wider ways than what lies ahead have no queue of their own. Their people wait for the
     // same bottleneck, and would gain nothing by spreading over them.
     constexpr float max_capacity_ratio = 1.5F;
@@ -219,12 +216,11 @@ class March {
     if (bottleneck.capacity > max_capacity_ratio * capacity_ahead ||
         fronts_.size() >= FieldCell::no_region)
       return parent;
-    const FrontId id = add_front(
-        {.region = {bottleneck.middle(), fronts_[parent].region.target, parent},
-         .bottleneck = &bottleneck,
-         .capacity = capacity_ahead,
-         .busy_until = fronts_[parent].busy_until,
-         .mouth_distance = distance + bottleneck.line.length() + 2 * BlockKey::cell_size});
+    const FrontId id =
+        add_front({.region = {bottleneck.middle(), fronts_[parent].region.target, parent},
+                   .bottleneck = &bottleneck,
+                   .capacity = capacity_ahead,
+                   .busy_until = fronts_[parent].busy_until});
     return fronts_by_bottleneck_[key] = id;
   }
 
@@ -278,7 +274,7 @@ class March {
       }
       const Offer next = front.offers.top();
       front.offers.pop();
-      if (may_claim(id, grid_[next.cell])) claim(id, next, time);
+      if (may_claim(id, grid_[next.cell], next.distance)) claim(id, next, time);
     }
     front.scheduled_at = infinity;
     schedule(id);
@@ -330,15 +326,26 @@ class March {
 
   // Cells.
 
-  bool may_claim(FrontId id, const MarchGrid::Cell& cell) const {
+  /// Whether the front's way leads on through the other's bottleneck. A front comes after those.
+  bool leads_to(std::uint32_t id, std::uint32_t other) const {
+    while (id != FieldCell::no_region && id > other) {
+      id = fronts_[id].region.next;
+    }
+    return id == other;
+  }
+
+  bool may_claim(FrontId id, const MarchGrid::Cell& cell, float distance) const {
     if (cell.layer_count == 0) return cell.cost > 0;
-    if (cell.layer_count == TravelField::max_layers || cell.distance_in(id) < infinity)
+    // There is no better way than one without a bottleneck.
+    if (cell.layer_count == TravelField::max_layers ||
+        fronts_[cell.layers[0].result.region()].bottleneck == nullptr)
       return false;
-    // There is no better way than one without a bottleneck. And a way must not circle back to the
-    // ground just beyond its own bottleneck, or its people would circle too.
-    const Front& front = fronts_[id];
-    return fronts_[cell.layers[0].result.region()].bottleneck != nullptr &&
-           !(cell.distance_in(front.region.next) < front.mouth_distance);
+    // Nor is anything gained by a longer way to the same bottleneck, which may even be a circle.
+    return std::ranges::none_of(
+        std::span(cell.layers).first(cell.layer_count), [&](const MarchGrid::Layer& layer) {
+          const std::uint32_t region = layer.result.region();
+          return region == id || (layer.distance < distance && leads_to(id, region));
+        });
   }
 
   void offer(FrontId id, const Offer& next) {
@@ -423,13 +430,13 @@ class March {
   void spread(FrontId id, const Offer& taken, MarchGrid::Side side) {
     const CellId to = grid_.load_neighbour(taken.cell, side);
     const MarchGrid::Cell& cell = grid_[to];
-    if (!is_passable(cell, grid_[taken.cell]) || !may_claim(id, cell)) return;
+    if (!is_passable(cell, grid_[taken.cell]) || !may_claim(id, cell, taken.distance)) return;
     const Bottleneck* between = grid_.bottleneck_on(taken.cell, side);
     if (between == nullptr) return offer(id, {distance_of(to, id), to, taken.cell});
     if (between->capacity == 0 || between == fronts_[id].bottleneck) return;
     const Segment& line = between->line;
     const bool is_forward = cross(line.to - line.from, grid_.position_of(to).point - line.from) > 0;
-    const FrontId beyond = front_beyond(*between, is_forward, id, taken.distance);
+    const FrontId beyond = front_beyond(*between, is_forward, id);
     const float distance = distance_of(to, beyond);
     offer(beyond, {distance < infinity ? distance : taken.distance + cell.cost, to, taken.cell});
     if (beyond != id) schedule(beyond);
@@ -439,10 +446,10 @@ class March {
     for (const auto& [to, bottleneck] : grid_.transfers_from(taken.cell)) {
       const MarchGrid::Cell& cell = grid_[to];
       if (bottleneck == fronts_[id].bottleneck || !is_passable(cell, grid_[taken.cell]) ||
-          !may_claim(id, cell))
+          !may_claim(id, cell, taken.distance))
         continue;
       const bool is_forward = grid_.position_of(to).level == bottleneck->level;
-      const FrontId beyond = front_beyond(*bottleneck, is_forward, id, taken.distance);
+      const FrontId beyond = front_beyond(*bottleneck, is_forward, id);
       offer(beyond, {taken.distance, to, taken.cell, true});
       if (beyond != id) schedule(beyond);
     }
