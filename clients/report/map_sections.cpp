@@ -106,7 +106,8 @@ Html worst_crowding(const RunResults& run, const city::Atlas& atlas, Markers& ma
     const Cell& worst = *street.worst;
     if (density_of(worst.peak()) > max_validated_density)
       caveat = note(
-          "Walking is validated up to 3 people a square metre, and has no forces. Take anything "
+          "Walking is validated up to about 5 people a square metre, and has no forces. Take "
+          "anything "
           "higher as a warning rather than a forecast.");
     const Vec2 point = proto::position_of(worst.peak_spot()).point;
     markers.push_back({point, std::to_string(markers.size() + 1)});

@@ -127,6 +127,18 @@ void end_stay(RunHandle run) {
   }
 }
 
+/// A mind that arrives at a crowded exit, and then leaves, may not have got into it.
+std::string exit_beside(Position at, const city::Atlas& atlas) {
+  constexpr float reach = 3;
+  for (const PlaceId id : atlas.place_names().find("exit")) {
+    const city::Place& place = atlas.city().places[id];
+    if (place.position.level == at.level && !place.shape.empty() &&
+        place.shape.edge_nearest_to(at.point).distance_to(at.point) < reach)
+      return place.label();
+  }
+  return "";
+}
+
 void advance_stay(RunHandle run) {
   if (run->phase == Phase::staying) return end_stay(run);
   if (run.members().empty()) return;
@@ -256,6 +268,8 @@ void take_exit(RunHandle run, PersonId member, std::string goal) {
   const auto areas = run.context.atlas.enclosing_areas(run.context.population.position_of(member));
   const auto exit = std::ranges::find(areas, "exit", &city::EnclosingArea::kind);
   if (exit != areas.end()) goal = exit->name.empty() ? exit->kind : exit->name;
+  if (goal.empty())
+    goal = exit_beside(run.context.population.position_of(member), run.context.atlas);
   run.outbox.exits_taken.push_back(goal.empty() ? "elsewhere" : std::move(goal));
   remove_from_world(run, member);
 }

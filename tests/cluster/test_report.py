@@ -71,7 +71,7 @@ def test_an_evacuation_shows_its_queues_and_its_clearance(tmp_path):
     done = run(tmp_path / "hall", HALL)
     page = Page(done.out / "report.html", tmp_path)
     assert list(page.sections) == ["map", "crowding", "stuck", "day", "trips", "gauges",
-                                   "clearance", "repeat"]
+                                   "pressure", "clearance", "repeat"]
     assert page.totals["total-people"] == "400" and "400 of 400" in page.sections["clearance"]
     assert "door" in page.row("1")[0]
     assert page.row("before the east door")[-1].endswith("F")
