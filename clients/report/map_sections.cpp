@@ -99,7 +99,7 @@ Html worst_crowding(const RunResults& run, const city::Atlas& atlas, Markers& ma
   const Html method = note(
       "A crowd is 6 people or more in 2 by 2 m, with any wall in that. So a narrower passage reads "
       "too low, and is better judged by a counting area.");
-  constexpr double max_validated_density = 3;
+  constexpr double max_validated_density = 5;
   Html caveat;
   std::vector<TableRow> rows;
   for (const auto& [name, street] : top_entries(streets, std::mem_fn(&Street::crowded))) {
