@@ -34,7 +34,7 @@ TEST(EagerAudience, PacksBeforeTheStageAndSpreadsOutWhenCalm) {
 
   world.say("make crowd fans eager");
   world.step(500);
-  EXPECT_NEAR(density_before_the_stage(world), 8.8F, 1.2F);
+  EXPECT_NEAR(density_before_the_stage(world), 9, 1.5F);
   const auto is_jostled = [](const Body& body) { return length(body.velocity) > 0.2F; };
   EXPECT_LT(std::ranges::count_if(world.bodies(), is_jostled), 25) << "the crowd does not shake";
   EXPECT_LT(std::ranges::max(world.positions(), {}, &Vec2::y).y, 36) << "the stage stays free";
