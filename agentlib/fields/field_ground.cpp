@@ -18,7 +18,7 @@ void paint_block(BlockKey key, const city::Atlas& atlas, GroundBlock& block) {
   for (std::uint32_t cell = 0; cell < BlockKey::cell_count; ++cell) {
     if (raster.cells()[cell] == 0) continue;
     const float clearance = walls.clearance(key.centre_of(cell));
-    block.clearance[cell] = static_cast<std::uint8_t>(100 * clearance + 0.5F);
+    block.clearance[cell] = static_cast<std::uint8_t>(floor_to_int(100 * clearance + 0.5F));
     if (clearance >= min_cell_clearance) block.tags[cell] = raster.cells()[cell];
   }
 }

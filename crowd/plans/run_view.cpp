@@ -40,6 +40,24 @@ float min_gain_for(const RunView& run, PersonId member) {
   return seconds_at_first * square(1 + changes);
 }
 
+/// Another place of the same kind may be nearer by now, unless the person must meet the others.
+void set_goal(const RunView& run, const CityRequest& request, city::RouteQuery& query) {
+  const PersonId requester = request.person ? request.person : run.members().front();
+  const bool is_in_flock = request.person && is_flocking(run.person(requester), run.party());
+  const bool is_cut_off =
+      request.purpose == RoutePurpose::detour || request.purpose == RoutePurpose::resume;
+  const bool must_meet =
+      is_in_flock || (run->phase != Phase::walking && run->phase != Phase::routing);
+  const bool may_choose = !must_meet || run->phase == Phase::blocked ||
+                          (is_cut_off && run.goal(requester).action_kind() == Action::Kind::leave);
+  query.goal = may_choose || !run->destination ? run.goal().place : "";
+  if (query.goal.empty()) query.place = run->destination;
+  if (query.goal.empty() && !query.place) query.point = run->point();
+  const Plan& plan = run.plan();
+  query.accepts_nearest = plan.kind == Plan::Kind::escape;
+  if (plan.safe_distance > 0) query.danger = {plan.danger, plan.safe_distance};
+}
+
 }  // namespace
 
 Goal RunView::goal(PersonId who) const {
@@ -130,18 +148,7 @@ city::RouteQuery RunView::route_query(const CityRequest& request) const {
   } else if (state.object()) {
     query.point = state.point();
   } else {
-    // Another place of the same kind may be nearer by now, unless the person must meet the others.
-    const bool is_cut_off =
-        request.purpose == RoutePurpose::detour || request.purpose == RoutePurpose::resume;
-    const bool must_meet =
-        is_in_flock || (state.phase != Phase::walking && state.phase != Phase::routing);
-    const bool may_choose = !must_meet || state.phase == Phase::blocked ||
-                            (is_cut_off && goal(requester).action_kind() == Action::Kind::leave);
-    query.goal = may_choose || !state.destination ? goal().place : "";
-    if (query.goal.empty()) query.place = state.destination;
-    if (query.goal.empty() && !query.place) query.point = state.point();
-    query.accepts_nearest = plan().kind == Plan::Kind::escape;
-    if (plan().safe_distance > 0) query.danger = {plan().danger, plan().safe_distance};
+    set_goal(*this, request, query);
   }
   if (request.purpose == RoutePurpose::leave_queue) {
     query.present_route = rest_of_route(*this, requester, query.from);
