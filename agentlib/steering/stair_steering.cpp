@@ -10,7 +10,7 @@ namespace {
 /// the step on a stair 2 m wide: 1 / flow^2 = speed_term / speed + headway_term / factor^2.
 float headway_factor_for(float speed, float flow) {
   constexpr float speed_term = 0.35F;
-  constexpr float headway_term = 0.205F;
+  constexpr float headway_term = 0.235F;
   constexpr float max_factor = 2;
   const float left = 1 / square(flow) - speed_term / speed;
   return std::sqrt(headway_term / std::max(left, headway_term / square(max_factor)));
