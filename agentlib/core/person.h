@@ -115,8 +115,6 @@ struct Person {
   Tick progress_at = 0;
   /// The person requests no new route before this tick.
   Tick next_route_request_at = 0;
-  /// After meeting oncoming people, the person keeps to one half of a passage until this tick.
-  Tick keeps_side_until = 0;
   /// The person stands still until this tick, to let a companion catch up.
   Tick waits_until = 0;
   /// The object whose barrier or link is stopping the person.
@@ -162,7 +160,7 @@ struct Person {
 
   THRONG_FIELDS(group, party, presence, activity, enters_building, walk_options, body_traits, lane,
                 leg, best_distance, progress_at, progress_tracker, next_route_request_at,
-                keeps_side_until, waits_until, held_by, yielded_at, cold);
+                waits_until, held_by, yielded_at, cold);
 };
 
 static_assert(sizeof(Person) <= 88, "there may be millions: put rare state in PersonColdData");

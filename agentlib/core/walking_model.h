@@ -23,9 +23,7 @@ inline constexpr float shuffle_speed = 0.07F;
 /// The minimum distance between a body's centre and a wall.
 inline constexpr float wall_distance = 0.2F;
 
-/// Factors on the speed on level ground. Those for stairs are Weidmann's, for horizontal speed.
-inline constexpr float upstairs_speed_factor = 0.46F;
-inline constexpr float downstairs_speed_factor = 0.52F;
+/// The share of their free speed at which people give way.
 inline constexpr float yielding_speed_factor = 0.7F;
 
 /// The free radius that a person needs in order to spawn.

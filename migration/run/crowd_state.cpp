@@ -50,6 +50,7 @@ std::string upgrade_crowd_state(std::string_view bytes, const proto::RunSpec& sp
   upgrade_gathering_keys(state);
   upgrade_incident_runs(state);
   upgrade_person_lists(state);
+  state.edit_records("agentlib.Person", "", {"keeps_side_until"});
   state.edit_records("mind.SourceFile", "", {},
                      [](Json& file) { file["bytes"] = utf16_to_utf8(file.at("bytes")); });
   return state.encode();
