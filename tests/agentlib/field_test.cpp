@@ -162,6 +162,7 @@ std::vector<float> pass_wall(TestWorld& world, Tick max_ticks = 2500) {
       },
       max_ticks));
   std::vector<float> crossings;
+  crossings.reserve(passed.size());
   for (const auto& [id, y] : passed) {
     crossings.push_back(y);
   }
