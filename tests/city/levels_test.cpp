@@ -53,7 +53,7 @@ TEST(Levels, PeopleOnABridgeNeitherAvoidNorMeetThoseBelow) {
   tests::TestWorld alone(below, compiled);
   tests::TestWorld together(below + above, compiled);
   bool has_passed_under = false;
-  for (int tick = 0; tick < 1800; ++tick) {
+  for (int tick = 0; tick < 2100; ++tick) {
     alone.step();
     together.step();
     const std::vector<agentlib::Body> bodies = together.bodies();
