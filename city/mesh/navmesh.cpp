@@ -132,8 +132,12 @@ GroundCosts::GroundCosts(const std::vector<float>& weights, GroundTags in_use) :
 }
 
 float GroundCosts::of(GroundTags tags) const {
-  float cost = scale_;
-  for (; tags != 0; tags &= tags - 1) {
+  constexpr float narrow_weight = 3;
+  constexpr float slit_weight = 50;
+  float cost = scale_ * ((tags & tag::slit) != 0     ? slit_weight
+                         : (tags & tag::narrow) != 0 ? narrow_weight
+                                                     : 1);
+  for (tags &= tag::named; tags != 0; tags &= tags - 1) {
     cost *= weights_[std::countr_zero(tags)];
   }
   return cost == infinity ? forbidden : std::min(cost, forbidden / 2);

@@ -6,8 +6,9 @@
 
 namespace throng::city {
 
-/// A bit set of tags that describe a piece of ground. A profile gives each tag a weight.
-using GroundTags = std::uint32_t;
+/// A bit set of tags that describe a piece of ground. The lower half holds the named tags,
+/// which a profile gives weights. The upper half holds those whose effect is fixed.
+using GroundTags = std::uint64_t;
 
 namespace tag {
 
@@ -27,6 +28,12 @@ inline constexpr GroundTags closed = 1 << 7;
 inline constexpr std::array<std::string_view, 8> stock_names{
     "sidewalk", "crossing", "steps", "lawn", "street", "square", "open", "closed"};
 inline constexpr std::size_t max_count = 32;
+inline constexpr GroundTags named = (GroundTags{1} << max_count) - 1;
+
+/// A passage in which two people cannot pass each other freely.
+inline constexpr GroundTags narrow = GroundTags{1} << 32;
+/// A gap that one person can only just squeeze through.
+inline constexpr GroundTags slit = GroundTags{1} << 33;
 
 }  // namespace tag
 }  // namespace throng::city

@@ -160,7 +160,7 @@ void check_mesh_border(const MeshArrays& mesh) {
 void check_tile_mesh(const TileMesh& mesh) {
   expect(mesh.tags.size() < DT_MAX_AREAS, "has too many kinds of ground");
   check_each("tags", mesh.tags, [](GroundTags tags) {
-    expect(tags != 0 && tags < tag::closed, "has a tag that no compiled ground has");
+    expect(tags != 0 && (tags & tag::named) < tag::closed, "has a tag that no compiled ground has");
   });
   if (mesh.data.empty()) return;
   check_part("data", [&] {
