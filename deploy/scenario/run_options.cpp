@@ -121,8 +121,10 @@ const std::vector<RunOption> all_options{
      [](RunSettings& run, Value value) { run.spec.set_without_buses(!parse_flag(value)); }},
     {"gtfs", "FILE", "A timetable for the buses, instead of the map's routes", Use::run,
      store<&RunSettings::gtfs>},
-    {"date", "YYYY-MM-DD", "The timetable's day at the start (its first)", Use::run,
-     [](RunSettings& run, Value value) { run.date = city::format_date(city::parse_date(value)); }},
+    {"date", "YYYY-MM-DD", "The date at the start (the timetable's, or a Wednesday)", Use::run,
+     [](RunSettings& run, Value value) {
+       run.spec.set_date(city::format_date(city::parse_date(value)));
+     }},
     {"town", "BLOCKS", "The size of the built-in town, in blocks across (4)", Use::run,
      [](RunSettings& run, Value value) {
        if (run.spec.has_city_file() || run.spec.has_walkable())
@@ -243,10 +245,10 @@ void apply_options(RunSettings& settings, const GivenOptions& given) {
 }
 
 void read_gtfs_feed(RunSettings& settings) {
-  if (settings.gtfs.empty() && !settings.date.empty()) throw InputError("--date needs --gtfs");
   if (settings.gtfs.empty() || settings.spec.without_buses()) return;
-  const auto date =
-      settings.date.empty() ? std::nullopt : std::optional(city::parse_date(settings.date));
+  const auto date = settings.spec.date().empty()
+                        ? std::nullopt
+                        : std::optional(city::parse_date(settings.spec.date()));
   settings.spec.set_timetable(
       compress(to_blob(timetable_blob, city::read_timetable(settings.gtfs, date))));
 }

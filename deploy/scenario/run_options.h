@@ -38,7 +38,6 @@ struct RunSettings {
   bool has_people = false;
   /// The GTFS feed is read once both its path and the date are known.
   Path gtfs;
-  std::string date;
   bool is_headless = false;
   bool wants_report = true;
   /// If seeds are given, each gets a run of its own.

@@ -311,27 +311,6 @@ class TimetableReader {
 
 }  // namespace
 
-Date parse_date(std::string_view text) {
-  std::string digits(trim(text));
-  if (digits.size() == 10 && digits[4] == '-' && digits[7] == '-') std::erase(digits, '-');
-  unsigned number = 0;
-  const char* last = digits.data() + digits.size();
-  const bool is_read =
-      digits.size() == 8 && std::from_chars(digits.data(), last, number).ptr == last;
-  const std::chrono::year_month_day date{std::chrono::year(static_cast<int>(number / 10'000)),
-                                         std::chrono::month(number / 100 % 100),
-                                         std::chrono::day(number % 100)};
-  if (!is_read || !date.ok())
-    throw InputError("\"{}\" is not a date such as 2022-02-22", to_valid_utf8(text));
-  return date;
-}
-
-std::string format_date(Date date) {
-  const std::chrono::year_month_day parts(date);
-  return fmt::format("{:04}-{:02}-{:02}", int(parts.year()), unsigned(parts.month()),
-                     unsigned(parts.day()));
-}
-
 Timetable read_timetable(const Path& feed, std::optional<Date> date) {
   return TimetableReader(feed).read(date);
 }
