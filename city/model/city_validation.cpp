@@ -160,6 +160,9 @@ void check_links(const RoadGraphs& roads) {
     expect_between("half_width", link.half_width, 0.5, 50);
     expect_between("lanes", link.lanes, 0, 16);
     expect_between("oncoming_lanes", link.oncoming_lanes, 0, 16);
+    check_each("speed_rules", link.speed_rules, [](const RoadGraphs::SpeedRule& rule) {
+      expect_between("speed", rule.speed, 1, 100);
+    });
   });
   check_each("street_names", roads.street_names, check_shared_name);
 }
@@ -175,11 +178,21 @@ void check_roads(const RoadGraphs& roads) {
     expect(ban.links.size() >= 2, "has fewer than two links");
     check_link_ids(ban.links);
   });
-  check_each("crossings", roads.crossings, [](const RoadGraphs::Crossing& crossing) {
-    expect(length(crossing.area.axis) < 1.01F, "its axis is not a direction");
-    expect_between("half length", crossing.area.half_size.x, 0, 1000);
-    expect_between("half width", crossing.area.half_size.y, 0, 1000);
+  const auto check_node = [&](const auto& item) {
+    expect(item.node < roads.nodes.size(), "has an unknown node");
+  };
+  check_each("barriers", roads.barriers, check_node);
+  check_each("turning_places", roads.turning_places, [&](const RoadGraphs::TurningPlace& place) {
+    check_node(place);
+    expect_between("radius", place.radius, 0, 100);
   });
+  const auto check_box = [](const auto& item) {
+    expect(length(item.area.axis) < 1.01F, "its axis is not a direction");
+    expect_between("half length", item.area.half_size.x, 0, 1000);
+    expect_between("half width", item.area.half_size.y, 0, 1000);
+  };
+  check_each("crossings", roads.crossings, check_box);
+  check_each("stop_lines", roads.stop_lines, check_box);
   check_each("bus_routes", roads.bus_routes, [&](const RoadGraphs::BusRoute& route) {
     check_link_ids(route.links);
     check_shared_name(route.name);

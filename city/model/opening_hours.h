@@ -11,24 +11,37 @@
 
 namespace throng::city {
 
+/// A day of the year, such as `Dec 24`, `Mar Su[-1]` or `easter -2 days`.
+struct HoursDay {
+  /// 0 stands for any year.
+  std::int16_t year = 0;
+  /// 0 stands for Easter Sunday.
+  std::uint8_t month = 0;
+  /// The day of the month, where 31 is its last. With a `weekday` it counts those, and a negative
+  /// number counts from the month's end.
+  std::int16_t number = 1;
+  /// Monday is 0.
+  std::optional<std::uint8_t> weekday;
+  std::int16_t offset = 0;
+
+  auto operator<=>(const HoursDay&) const = default;
+  THRONG_FIELDS(year, month, number, weekday, offset);
+};
+
+struct HoursTime {
+  enum class Event : std::uint8_t { midnight, dawn, sunrise, sunset, dusk };
+
+  Event event = Event::midnight;
+  std::int16_t minutes_after = 0;
+
+  auto operator<=>(const HoursTime&) const = default;
+  THRONG_FIELDS(event, minutes_after);
+};
+
 /// One rule of an `opening_hours` value: the days that it selects, and the times on those days.
 struct HoursRule {
-  /// A day of the year, such as `Dec 24`, `Mar Su[-1]` or `easter -2 days`.
-  struct Day {
-    /// 0 stands for any year.
-    std::int16_t year = 0;
-    /// 0 stands for Easter Sunday.
-    std::uint8_t month = 0;
-    /// The day of the month, where 31 is its last. With a `weekday` it counts those, and a negative
-    /// number counts from the month's end.
-    std::int16_t number = 1;
-    /// Monday is 0.
-    std::optional<std::uint8_t> weekday;
-    std::int16_t offset = 0;
-
-    auto operator<=>(const Day&) const = default;
-    THRONG_FIELDS(year, month, number, weekday, offset);
-  };
+  using Day = HoursDay;
+  using Time = HoursTime;
 
   struct Days {
     static constexpr std::uint16_t every_week = 0b11111;
@@ -45,16 +58,6 @@ struct HoursRule {
     bool contains(Date date) const;
     auto operator<=>(const Days&) const = default;
     THRONG_FIELDS(years, dates, weeks, weekdays);
-  };
-
-  struct Time {
-    enum class Event : std::uint8_t { midnight, dawn, sunrise, sunset, dusk };
-
-    Event event = Event::midnight;
-    std::int16_t minutes_after = 0;
-
-    auto operator<=>(const Time&) const = default;
-    THRONG_FIELDS(event, minutes_after);
   };
 
   /// How a rule treats the earlier ones, as its separator says: `;`, `,` or `||`.
