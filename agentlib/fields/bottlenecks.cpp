@@ -17,33 +17,6 @@ float capacity_of(float width, Position at, const city::Atlas& atlas,
   return width * (atlas.is_on_steps(at) ? stair_flow : level_flow);
 }
 
-/// The walls that come into the box, in an order that does not depend on the grid's cells.
-std::vector<Segment> walls_touching(const Box& box, const city::WallGrid& grid) {
-  constexpr float spacing = city::WallGrid::query_radius * 1.4F;
-  std::vector<std::uint32_t> cells;
-  for_each_sample({box.low, {box.low.x, box.high.y}}, spacing, [&](Vec2 west) {
-    for_each_sample({west, {box.high.x, west.y}}, spacing,
-                    [&](Vec2 point) { cells.push_back(grid.cell_of(point)); });
-  });
-  std::ranges::sort(cells);
-  cells.erase(std::ranges::unique(cells).begin(), cells.end());
-
-  std::vector<Segment> walls;
-  for (const std::uint32_t cell : cells) {
-    for (const city::WallQuad& quad : grid.in_cell(cell)) {
-      for (int lane = 0; lane < city::WallQuad::lanes; ++lane) {
-        if (!std::isnan(quad[lane].from.x) && clip(quad[lane], box)) walls.push_back(quad[lane]);
-      }
-    }
-  }
-  const auto ends = [](const Segment& wall) {
-    return std::tuple(wall.from.x, wall.from.y, wall.to.x, wall.to.y);
-  };
-  std::ranges::sort(walls, {}, ends);
-  walls.erase(std::ranges::unique(walls, {}, ends).begin(), walls.end());
-  return walls;
-}
-
 /// The line across the ground a step away from the joint, on the side where the level goes on.
 Segment cross_section(Position joint, const city::Atlas& atlas) {
   constexpr float reach = max_bottleneck_width;
@@ -78,6 +51,36 @@ Segment cross_section(Position joint, const city::Atlas& atlas) {
 
 }  // namespace
 
+std::vector<Segment> walls_touching(const Box& box, Level level, const city::Atlas& atlas) {
+  const city::WallGrid& grid = atlas.walls(level);
+  constexpr float spacing = city::WallGrid::query_radius * 1.4F;
+  std::vector<std::uint32_t> cells;
+  for_each_sample({box.low, {box.low.x, box.high.y}}, spacing, [&](Vec2 west) {
+    for_each_sample({west, {box.high.x, west.y}}, spacing,
+                    [&](Vec2 point) { cells.push_back(grid.cell_of(point)); });
+  });
+  std::ranges::sort(cells);
+  cells.erase(std::ranges::unique(cells).begin(), cells.end());
+
+  std::vector<Segment> walls;
+  for (const std::uint32_t cell : cells) {
+    for (const city::WallQuad& quad : grid.in_cell(cell)) {
+      for (int lane = 0; lane < city::WallQuad::lanes; ++lane) {
+        if (!std::isnan(quad[lane].from.x) && clip(quad[lane], box)) walls.push_back(quad[lane]);
+      }
+    }
+  }
+  const auto ends = [](const Segment& wall) {
+    return std::tuple(wall.from.x, wall.from.y, wall.to.x, wall.to.y);
+  };
+  std::ranges::sort(walls, {}, ends);
+  walls.erase(std::ranges::unique(walls, {}, ends).begin(), walls.end());
+  for (const Segment& line : atlas.one_way_lines_near(box, level)) {
+    std::erase_if(walls, [&](const Segment& wall) { return ends(wall) == ends(line); });
+  }
+  return walls;
+}
+
 // The distance between walls is least along a line from a corner to the nearest point of another
 // wall, if the circle with that line as its diameter holds no wall.
 std::vector<Bottleneck> narrowings_in(BlockKey block, const city::Atlas& atlas,
@@ -86,7 +89,7 @@ std::vector<Bottleneck> narrowings_in(BlockKey block, const city::Atlas& atlas,
   constexpr float min_gap = 0.1F;
   const Box box = block.bounds();
   const std::vector<Segment> walls =
-      walls_touching(box.grown(max_bottleneck_width / 2), atlas.walls(block.level));
+      walls_touching(box.grown(max_bottleneck_width / 2), block.level, atlas);
   std::vector<Bottleneck> found;
   for (const Segment& first : walls) {
     for (const Segment& wall : walls) {

@@ -23,6 +23,9 @@ struct Bottleneck {
 inline constexpr float max_bottleneck_width = 10;
 static_assert(max_bottleneck_width < 2 * BlockKey::size);
 
+/// The walls that come into the box, in an order that does not depend on the grid's cells. One-way
+/// lines are left out, because they narrow nothing.
+std::vector<Segment> walls_touching(const Box& box, Level level, const city::Atlas& atlas);
 /// The places in a block where the distance between two walls is at a local minimum.
 std::vector<Bottleneck> narrowings_in(BlockKey block, const city::Atlas& atlas,
                                       const WalkingParameters& parameters);

@@ -14,7 +14,11 @@ void paint_block(BlockKey key, const city::Atlas& atlas, GroundBlock& block) {
   if (!tile) return;
   city::GroundRaster raster(key.bounds(), BlockKey::cell_size);
   raster.paint(atlas.city().tiles[tile], atlas, atlas.overlay(), {});
-  const city::WallGrid& walls = atlas.walls(key.level);
+  const Box near = key.bounds().grown(city::WallGrid::query_radius);
+  std::optional<city::WallGrid> two_way_walls;
+  if (!atlas.one_way_lines_near(near, key.level).empty())
+    two_way_walls.emplace(walls_touching(near, key.level, atlas));
+  const city::WallGrid& walls = two_way_walls ? *two_way_walls : atlas.walls(key.level);
   for (std::uint32_t cell = 0; cell < BlockKey::cell_count; ++cell) {
     if (raster.cells()[cell] == 0) continue;
     const float clearance = walls.clearance(key.centre_of(cell));

@@ -363,7 +363,9 @@ class March {
     const std::array neighbours = grid_.neighbours_of(cell);
     for (const MarchGrid::Side side : MarchGrid::all_sides) {
       const MarchGrid::Cell* other = neighbours[side];
-      if (other == nullptr || (other->is_closed && !own.is_closed)) continue;
+      if (other == nullptr || (other->is_closed && !own.is_closed) ||
+          (own.barred_sides >> side & 1) != 0)
+        continue;
       distances[side] = other->distance_in(id);
       if ((own.crossed_sides >> side & 1) == 0) continue;
       const Bottleneck* between = grid_.bottleneck_on(cell, side);
@@ -430,7 +432,9 @@ class March {
   void spread(FrontId id, const Offer& taken, MarchGrid::Side side) {
     const CellId to = grid_.load_neighbour(taken.cell, side);
     const MarchGrid::Cell& cell = grid_[to];
-    if (!is_passable(cell, grid_[taken.cell]) || !may_claim(id, cell, taken.distance)) return;
+    if (!is_passable(cell, grid_[taken.cell]) || (cell.barred_sides >> (side ^ 1) & 1) != 0 ||
+        !may_claim(id, cell, taken.distance))
+      return;
     const Bottleneck* between = grid_.bottleneck_on(taken.cell, side);
     if (between == nullptr) return offer(id, {distance_of(to, id), to, taken.cell});
     if (between->capacity == 0 || between == fronts_[id].bottleneck) return;

@@ -31,6 +31,17 @@ bool separates(const Segment& line, Vec2 a, Vec2 b) {
   return share >= 0 && share <= dot(along, along);
 }
 
+/// Visits the index and side of each of the block's cells that the line parts from a neighbour.
+void for_each_side_on(const Segment& line, BlockKey key, auto&& visit) {
+  for_each_cell_in(line.bounds().grown(BlockKey::cell_size), key, [&](int column, int row) {
+    for (const MarchGrid::Side side : MarchGrid::all_sides) {
+      const auto [across, up] = side_steps[side];
+      if (separates(line, key.centre_of(column, row), key.centre_of(column + across, row + up)))
+        visit(static_cast<std::uint32_t>(row * BlockKey::side + column), side);
+    }
+  });
+}
+
 }  // namespace
 
 MarchGrid::MarchGrid(const FieldRequest& request, FieldGround& ground, const Zones& zones)
@@ -75,6 +86,7 @@ MarchGrid::CellId MarchGrid::load(BlockKey key) {
   set_ground_costs(block);
   add_crowding_costs(block);
   mark_bottlenecks(first);
+  mark_one_way_lines(block);
   if (const auto found = occupants_.find(key); found != occupants_.end())
     block.people = found->second;
   for (const Occupant& occupant : block.people) {
@@ -87,8 +99,10 @@ MarchGrid::CellId MarchGrid::load(BlockKey key) {
 }
 
 float MarchGrid::weight_of(city::GroundTags tags) const {
+  if ((tags & city::tag::not_step_free) != 0 && tag_weights_[city::tag::steps_bit] == infinity)
+    return infinity;
   float weight = 1;
-  for (; tags != 0; tags &= tags - 1) {
+  for (tags &= city::tag::named; tags != 0; tags &= tags - 1) {
     weight *= tag_weights_.at(std::countr_zero(tags));
   }
   return weight;
@@ -160,16 +174,20 @@ void MarchGrid::mark_bottlenecks(CellId first) {
 
   for (const Bottleneck& bottleneck : bottlenecks) {
     const Bottleneck* interned = intern(bottleneck);
-    const Box box = bottleneck.line.bounds().grown(BlockKey::cell_size);
-    for_each_cell_in(box, key, [&](int column, int row) {
-      const CellId id = first + row * BlockKey::side + column;
-      const Vec2 centre = key.centre_of(column, row);
-      for (const Side side : all_sides) {
-        const auto [across, up] = side_steps[side];
-        if (!separates(bottleneck.line, centre, key.centre_of(column + across, row + up))) continue;
-        (*this)[id].crossed_sides |= static_cast<std::uint8_t>(1U << side);
-        crossings_.try_emplace(id * 4 + side, interned);
-      }
+    for_each_side_on(bottleneck.line, key, [&](std::uint32_t cell, Side side) {
+      block.cells[cell].crossed_sides |= static_cast<std::uint8_t>(1U << side);
+      crossings_.try_emplace((first + cell) * 4 + side, interned);
+    });
+  }
+}
+
+void MarchGrid::mark_one_way_lines(Block& block) const {
+  const BlockKey key = block.key;
+  for (const Segment& line :
+       ground_.atlas.one_way_lines_near(key.bounds().grown(BlockKey::cell_size), key.level)) {
+    for_each_side_on(line, key, [&](std::uint32_t cell, Side side) {
+      if (cross(line.to - line.from, key.centre_of(cell) - line.from) > 0)
+        block.cells[cell].barred_sides |= static_cast<std::uint8_t>(1U << side);
     });
   }
 }

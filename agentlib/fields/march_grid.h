@@ -36,6 +36,8 @@ class MarchGrid {
     std::uint8_t layer_count = 0;
     /// One bit for each side that a bottleneck crosses.
     std::uint8_t crossed_sides = 0;
+    /// One bit for each side through which a one-way line lets nobody leave.
+    std::uint8_t barred_sides = 0;
     /// People may leave closed ground, but not enter it.
     bool is_closed = false;
     bool has_people = false;
@@ -139,6 +141,7 @@ class MarchGrid {
   void set_ground_costs(Block& block) const;
   void add_crowding_costs(Block& block) const;
   void mark_bottlenecks(CellId first);
+  void mark_one_way_lines(Block& block) const;
   const Bottleneck* intern(const Bottleneck& bottleneck);
 
   const FieldRequest& request_;

@@ -1,6 +1,7 @@
 #include "agentlib/steering/steering.h"
 
 #include "agentlib/steering/bias_steering.h"
+#include "agentlib/steering/conveyor_steering.h"
 #include "agentlib/steering/flock.h"
 #include "agentlib/steering/guided_steering.h"
 #include "agentlib/steering/spot_steering.h"
@@ -45,6 +46,7 @@ void apply_modifiers(Person& person, const Body& body, const SteeringContext& co
     obey_zones(person, body, context, steering);
   walk_in_own_manner(person, steering);
   slow_on_stairs(person, body, context, steering);
+  ride_conveyor(person, body, context, steering);
 }
 
 Steering steer_and_modify(Person& person, const Body& body, const SteeringContext& context) {

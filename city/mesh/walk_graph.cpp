@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "base/disjoint_sets.h"
+#include "city/mesh/connectivity.h"
 
 namespace throng::city {
 namespace {
@@ -26,7 +26,8 @@ class WalkGraph::Builder {
  public:
   Builder(WalkGraph& graph, const Navmesh& navmesh) : graph_(graph), navmesh_(navmesh) {}
 
-  std::vector<TileId> update(std::span<const Shaft> shafts, std::span<const TileId> tiles) {
+  std::vector<TileId> update(std::span<const Shaft> shafts, std::span<const TileId> tiles,
+ const Overlay& overlay) {
     std::set<std::pair<TileId, TileSide>> borders;
     for (const TileId tile : tiles) {
       find_components(tile);
@@ -42,6 +43,7 @@ class WalkGraph::Builder {
         replace(graph_.parts_[tile].nodes.at(static_cast<std::size_t>(side)), nodes_on(tile, side));
     }
     join_levels(shafts);
+    cross_one_way_lines(overlay);
     number_parts();
     list_members();
     find_networks();
@@ -55,6 +57,8 @@ class WalkGraph::Builder {
 
  private:
   static constexpr float snap_radius = 0.3F;
+  /// A change between these tags does not justify a separate node.
+  static constexpr GroundTags similar_tags = tag::sidewalk | tag::crossing | tag::street | tag::square;
 
   Node node_at(Vec2 point, std::array<PolygonRef, 2> sides, bool is_in_shaft = false) const {
     return {
@@ -99,7 +103,6 @@ class WalkGraph::Builder {
 
   std::vector<Portal> portals_of(TileId tile, const Segment& border) const {
     constexpr float border_tolerance = 0.02F;
-    constexpr GroundTags similar_tags = tag::sidewalk | tag::crossing | tag::street | tag::square;
     std::vector<Portal> portals;
     for (const auto& [line, polygon] : graph_.parts_[tile].border) {
       if (std::max(border.distance_to(line.from), border.distance_to(line.to)) > border_tolerance)
@@ -157,10 +160,14 @@ class WalkGraph::Builder {
     return nodes;
   }
 
+  bool is_on_rebuilt_tile(const Box& box, Level level) const {
+    return std::ranges::any_of(city_.tiles_over(box, level),
+                               [&](TileId tile) -> bool { return is_rebuilt_[tile.value]; });
+  }
+
   bool is_on_rebuilt_tile(const Joint& joint) const {
     return std::ranges::any_of(joint.levels, [&](Level level) {
-      return std::ranges::any_of(city_.tiles_over(Box::around(joint.point, snap_radius), level),
-                                 [&](TileId tile) -> bool { return is_rebuilt_[tile.value]; });
+      return is_on_rebuilt_tile(Box::around(joint.point, snap_radius), level);
     });
   }
 
@@ -192,6 +199,64 @@ class WalkGraph::Builder {
     replace(graph_.shaft_nodes_, std::move(shaft_nodes));
   }
 
+  /// The node that leads over a one-way line at that point, if a body can get through there.
+  std::optional<Node> node_across(Position at, Vec2 forward, const Overlay& overlay,
+                                  NavmeshQuery& query) const {
+    // The navmesh keeps its distance from the line, and so cannot show an obstacle that is on it.
+    constexpr float probe_distance = 0.45F;
+    constexpr float obstacle_margin = 0.15F;
+    const Segment across{at.point - forward * probe_distance, at.point + forward * probe_distance};
+    const auto is_in_the_way = [&](const CityEdit& edit, const Patch& patch) {
+      return edit.kind == CityEdit::Kind::obstacle &&
+             patch.is_near(across, at.level, obstacle_margin);
+    };
+    const auto before = query.nav_points_near({across.from, at.level}, snap_radius);
+    const auto after = query.nav_points_near({across.to, at.level}, snap_radius);
+    if (before.empty() || after.empty() ||
+        overlay.any_patch_in(across.bounds().grown(obstacle_margin), at.level, is_in_the_way))
+      return std::nullopt;
+    Node node = node_at(at.point, {before.front().polygon_ref, after.front().polygon_ref});
+    node.is_one_way = true;
+    return node;
+  }
+
+  /// Puts a node in the middle of each unbroken stretch of a line.
+  void add_nodes_on(const Segment& line, Level level, const Overlay& overlay, NavmeshQuery& query,
+                    std::vector<Node>& nodes) const {
+    constexpr float probe_spacing = 0.1F;
+    std::vector<Node> stretch;
+    const auto end_stretch = [&] {
+      if (!stretch.empty()) nodes.push_back(stretch[stretch.size() / 2]);
+      stretch.clear();
+    };
+    for_each_sample(line, probe_spacing, [&](Vec2 point) {
+      const auto node = node_across({point, level}, left_of(line.direction()), overlay, query);
+      if (!node) return end_stretch();
+      const auto differs_on = [&](std::size_t side) {
+        const Node& last = stretch.back();
+        return last.sides.at(side).tile != node->sides.at(side).tile ||
+               ((last.tags.at(side) ^ node->tags.at(side)) & ~similar_tags) != 0 ||
+               graph_.component_of(last.sides.at(side)) != graph_.component_of(node->sides.at(side));
+      };
+      if (!stretch.empty() && (differs_on(0) || differs_on(1))) end_stretch();
+      stretch.push_back(*node);
+    });
+    end_stretch();
+  }
+
+  void cross_one_way_lines(const Overlay& overlay) {
+    NavmeshQuery query(navmesh_);
+    for (std::size_t index = 0; index < city_.passages.size(); ++index) {
+      const Passage& passage = city_.passages[index];
+      if (!is_on_rebuilt_tile(passage.bounds().grown(1), passage.level)) continue;
+      std::vector<Node> nodes;
+      for (const Segment& line : passage.one_way_lines) {
+        add_nodes_on(line, passage.level, overlay, query, nodes);
+      }
+      replace(graph_.passage_nodes_[index], std::move(nodes));
+    }
+  }
+
   /// Searches break ties by node id, so the ids must not depend on the order of past updates.
   void number_parts() {
     const auto add_nodes = [&](const std::vector<Node>& nodes) {
@@ -208,6 +273,7 @@ class WalkGraph::Builder {
     }
     std::ranges::for_each(graph_.joint_nodes_, add_nodes);
     add_nodes(graph_.shaft_nodes_);
+    std::ranges::for_each(graph_.passage_nodes_, add_nodes);
   }
 
   void list_members() {
@@ -225,30 +291,51 @@ class WalkGraph::Builder {
     }
   }
 
-  void find_networks() {
+  Connectivity connect_components() const {
     DisjointSets sets(components_.size());
+    std::vector<Connectivity::Link> one_way_links;
     for (const Node& node : graph_.nodes_) {
-      sets.join(graph_.component_of(node.sides[0]), graph_.component_of(node.sides[1]));
+      const std::uint32_t from = graph_.component_of(node.sides[0]);
+      const std::uint32_t to = graph_.component_of(node.sides[1]);
+      if (node.is_one_way) {
+        one_way_links.emplace_back(from, to);
+      } else {
+        sets.join(from, to);
+      }
     }
+    return {std::move(sets), components_.size(), one_way_links};
+  }
+
+  void find_networks() {
+    const Connectivity connectivity = connect_components();
     std::vector<std::size_t> roots;
     for (std::size_t component = 0; component < components_.size(); ++component) {
-      if (sets.root_of(component) == component) {
+      if (connectivity.part_of(component) == component) {
         roots.push_back(component);
       } else {
-        components_[sets.root_of(component)].area += components_[component].area;
+        components_[connectivity.part_of(component)].area += components_[component].area;
       }
     }
     std::stable_sort(roots.begin(), roots.end(),
                      [&](auto a, auto b) { return components_[a].area > components_[b].area; });
+    std::vector<NetworkId>& network_of = graph_.network_of_component_;
     graph_.networks_.resize(0);
-    graph_.network_of_component_.resize(components_.size());
+    network_of.resize(components_.size());
     for (const std::size_t root : roots) {
-      graph_.network_of_component_[root] = graph_.networks_.add(components_[root]);
+      network_of[root] = graph_.networks_.add(components_[root]);
     }
     for (std::size_t component = 0; component < components_.size(); ++component) {
-      graph_.network_of_component_[component] =
-          graph_.network_of_component_[sets.root_of(component)];
+      network_of[component] = network_of[connectivity.part_of(component)];
     }
+
+    DisjointSets joined(roots.size());
+    for (const auto& [from, to] : connectivity.exits()) {
+      joined.join(network_of[from].value, network_of[to].value);
+    }
+    for (const NetworkId id : graph_.networks_.ids()) {
+      graph_.networks_[id].largest_joined = NetworkId::at(joined.root_of(id.value));
+    }
+    graph_.has_joined_networks_ = !connectivity.exits().empty();
   }
 
   WalkGraph& graph_;
@@ -261,15 +348,15 @@ class WalkGraph::Builder {
 };
 
 WalkGraph::WalkGraph(const Navmesh& navmesh, std::span<const Shaft> shafts)
-    : joint_nodes_(navmesh.city().joints.size()) {
+    : joint_nodes_(navmesh.city().joints.size()), passage_nodes_(navmesh.city().passages.size()) {
   parts_.resize(navmesh.city().tiles.size());
   components_.resize(parts_.size());
   update(navmesh, shafts, navmesh.all_tiles());
 }
 
 std::vector<TileId> WalkGraph::update(const Navmesh& navmesh, std::span<const Shaft> shafts,
-                                      std::span<const TileId> tiles) {
-  return Builder(*this, navmesh).update(shafts, tiles);
+                                      std::span<const TileId> tiles, const Overlay& overlay) {
+  return Builder(*this, navmesh).update(shafts, tiles, overlay);
 }
 
 }  // namespace throng::city

@@ -19,6 +19,11 @@ Box steps_bounds(const Area& area) {
   return area.kind == AreaKind::steps ? area.shape.bounds().grown(margin) : Box();
 }
 
+Box conveyor_bounds(const Passage& passage) {
+  constexpr float margin = 2.5F;
+  return passage.speed > 0 ? passage.shape.bounds().grown(margin) : Box();
+}
+
 Box joint_bounds(const Joint& joint) {
   constexpr float max_ramp_width = 6;
   return Box::around(joint.point, max_ramp_width);
@@ -72,7 +77,9 @@ Atlas::Atlas(City city)
       slope_index_(
           BoxIndex::of(city_.slopes, [](const Slope& slope) { return slope.footprint.bounds(); })),
       steps_index_(BoxIndex::of(city_.areas, steps_bounds)),
-      joint_index_(BoxIndex::of(city_.joints, joint_bounds)) {
+      joint_index_(BoxIndex::of(city_.joints, joint_bounds)),
+      passage_index_(BoxIndex::of(city_.passages, std::mem_fn(&Passage::bounds))),
+      conveyor_index_(BoxIndex::of(city_.passages, conveyor_bounds)) {
   std::set<Level> uneven;
   for (const Slope& slope : city_.slopes) {
     uneven.insert(slope.level);
@@ -298,9 +305,44 @@ bool Atlas::is_on_steps(Position at) const {
 bool Atlas::crosses_steps(const Segment& line, Level level) const {
   constexpr float tread = 0.3F;
   bool crosses = false;
-  for_each_sample(line, tread,
-                  [&](Vec2 point) { crosses = crosses || is_on_steps({point, level}); });
+  for_each_sample(line, tread, [&](Vec2 point) {
+    const auto is_in_the_way = [&](std::uint32_t index) {
+      const Passage& passage = city_.passages[index];
+      return !passage.is_step_free && passage.level == level && passage.shape.contains(point);
+    };
+    crosses = crosses || is_on_steps({point, level}) || passage_index_.any_at(point, is_in_the_way);
+  });
   return crosses;
+}
+
+std::vector<const Passage*> Atlas::passages_near(const Box& box, Level level) const {
+  std::vector<const Passage*> passages;
+  for (const std::uint32_t index : passage_index_.overlapping(box)) {
+    if (city_.passages[index].level == level) passages.push_back(&city_.passages[index]);
+  }
+  return passages;
+}
+
+std::vector<Segment> Atlas::one_way_lines_near(const Box& box, Level level) const {
+  std::vector<Segment> lines;
+  for (const Passage* passage : passages_near(box, level)) {
+    std::ranges::copy_if(passage->one_way_lines, std::back_inserter(lines),
+                         [&](const Segment& line) { return line.bounds().overlaps(box); });
+  }
+  return lines;
+}
+
+std::optional<Vec2> Atlas::conveyor_velocity_at(Position at) const {
+  std::optional<Vec2> velocity;
+  conveyor_index_.for_each_at(at.point, [&](std::uint32_t index) {
+    const Passage& conveyor = city_.passages[index];
+    velocity = velocity.value_or(Vec2{});
+    if (conveyor.level != at.level || !conveyor.shape.contains(at.point)) return;
+    const auto separation = [&](const Segment& line) { return line.distance_to(at.point); };
+    const Segment nearest = std::ranges::min(conveyor.one_way_lines, {}, separation);
+    velocity = left_of(nearest.direction()) * conveyor.speed;
+  });
+  return velocity;
 }
 
 std::vector<Level> Atlas::levels_joined_near(Position at) const {

@@ -70,7 +70,13 @@ class Atlas {
   /// Returns true within 2.5 m of steps. The test uses bounding boxes, and ignores the level.
   bool is_near_steps(Position at) const;
   bool is_on_steps(Position at) const;
+  /// Ground that is not step-free, such as a stile's, counts as steps here.
   bool crosses_steps(const Segment& line, Level level) const;
+  /// Returns the passages on that level whose bounds overlap the box.
+  std::vector<const Passage*> passages_near(const Box& box, Level level) const;
+  std::vector<Segment> one_way_lines_near(const Box& box, Level level) const;
+  /// The velocity of the ground. Returns nothing unless a conveyor is within a few steps.
+  std::optional<Vec2> conveyor_velocity_at(Position at) const;
   /// Returns the other levels that share a nearby joint with the position's level.
   std::vector<Level> levels_joined_near(Position at) const;
 
@@ -110,6 +116,8 @@ class Atlas {
   BoxIndex slope_index_;
   BoxIndex steps_index_;
   BoxIndex joint_index_;
+  BoxIndex passage_index_;
+  BoxIndex conveyor_index_;
   std::vector<Level> uneven_levels_;
   PlaceNames place_names_;
 };

@@ -8,6 +8,7 @@
 #include "city/model/area.h"
 #include "city/model/ground_tags.h"
 #include "city/model/origin.h"
+#include "city/model/passage.h"
 #include "city/model/road_graphs.h"
 #include "city/model/scenery.h"
 
@@ -208,6 +209,7 @@ struct City {
   std::vector<Slope> slopes;
   std::vector<Joint> joints;
   std::vector<Shaft> shafts;
+  std::vector<Passage> passages;
   RoadGraphs roads;
   std::vector<Refuge> refuges;
   std::vector<Prop> props;
@@ -228,7 +230,7 @@ struct City {
   }
 
   THRONG_FIELDS(origin, driving_side, is_authored, areas, solids, places, entrances, tiles, levels,
-                slopes, joints, shafts, roads, refuges, props, spawn_points, scenery);
+                slopes, joints, shafts, passages, roads, refuges, props, spawn_points, scenery);
 };
 
 }  // namespace throng::city

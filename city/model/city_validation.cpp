@@ -124,6 +124,26 @@ void check_places(const City& city) {
              [](const Prop& prop) { expect_between("heading", prop.heading, -720, 720); });
 }
 
+void check_passages(const City& city) {
+  constexpr float max_line_length = 100;
+  // The pedestrian graph can have a node for each metre of line, and links all those on a tile.
+  constexpr float max_metres_on_tile = 2000;
+  std::map<TileKey, float> metres;
+  check_each("passages", city.passages, [&](const Passage& passage) {
+    expect(!passage.shape.empty(), "has no shape");
+    check_known_levels(std::array{passage.level}, city);
+    expect_between("speed", passage.speed, 0, 5);
+    expect(passage.speed == 0 || !passage.one_way_lines.empty(), "moves, but has no direction");
+    check_each("one_way_lines", passage.one_way_lines, [&](const Segment& line) {
+      const Position middle{line.at(0.5F), passage.level};
+      expect_between("length", line.length(), 0.1, max_line_length);
+      check_standing_point(middle, city);
+      expect((metres[TileKey::of(middle)] += std::max(line.length(), 1.0F)) <= max_metres_on_tile,
+             "there are too many one-way lines near it");
+    });
+  });
+}
+
 /// The pedestrian graph links every pair of the nodes on a tile, so they must be few.
 void check_level_changes(const std::vector<Shaft>& shafts, const City& city) {
   constexpr std::size_t max_nodes_on_tile = 4096;
@@ -217,6 +237,10 @@ class SizeCheck {
     add_shapes("solids", city_.solids);
     add_shapes("places", city_.places);
     add_shapes("land_covers", city_.scenery.land_covers);
+    check_each("passages", city_.passages, [&](const Passage& passage) {
+      add_shape(passage.shape);
+      add_box(passage.bounds());
+    });
     check_each("slopes", city_.slopes, [&](const Slope& slope) { add_shape(slope.footprint); });
     check_each("areas", city_.areas, [&](const Area& area) {
       if (is_leaf(area.kind) && area.level != ground_level) add_deck(area.shape);
@@ -297,6 +321,7 @@ void validate_city(const City& city, std::string_view context) {
     check_areas(city.areas);
     check_levels(city);
     check_places(city);
+    check_passages(city);
     check_level_changes(city.shafts, city);
     check_part("roads", [&] { check_roads(city.roads); });
     expect(city.scenery.buildings.empty() || city.scenery.buildings.size() == city.solids.size(),

@@ -37,6 +37,14 @@ std::vector<Outline> outlines_of(std::span<const CityEdit* const> obstacles, con
   return outlines;
 }
 
+std::vector<Segment> compiled_walls_of(Level level, const City& city) {
+  std::vector<Segment> walls = city.levels.at(level).walls;
+  for (const Passage& passage : city.passages) {
+    if (passage.level == level) std::ranges::copy(passage.one_way_lines, std::back_inserter(walls));
+  }
+  return walls;
+}
+
 }  // namespace
 
 Box CityWalls::Extent::whole() const {
@@ -49,14 +57,14 @@ Box CityWalls::Extent::whole() const {
 
 CityWalls::CityWalls(const City& city) {
   for (const auto& [level, geometry] : city.levels) {
-    extents_[level].compiled = WallGrid::bounds_of(geometry.walls);
+    extents_[level].compiled = WallGrid::bounds_of(compiled_walls_of(level, city));
     rebuild(level, city, {});
   }
 }
 
 void CityWalls::rebuild(Level level, const City& city, const Overlay& overlay) {
   WallGrid& grid = grids_.edit(level);
-  grid = WallGrid(city.levels.at(level).walls,
+  grid = WallGrid(compiled_walls_of(level, city),
                   level == ground_level ? WallGrid::fine_cell_size : WallGrid::coarse_cell_size,
                   extents_.at(level).whole());
   std::vector<Outline> outlines;

@@ -9,7 +9,7 @@
 
 namespace throng::city {
 
-/// The walls of each level: the compiled ones, followed by the outlines of the overlay's obstacles,
+/// The walls of each level: the compiled ones and the one-way lines, followed by the outlines of the overlay's obstacles,
 /// oldest first. Every cell is exactly as if the grids were built anew, whatever has come and gone.
 class CityWalls {
  public:

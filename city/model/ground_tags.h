@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <string_view>
 
@@ -34,6 +35,11 @@ inline constexpr GroundTags named = (GroundTags{1} << max_count) - 1;
 inline constexpr GroundTags narrow = GroundTags{1} << 32;
 /// A gap that one person can only just squeeze through.
 inline constexpr GroundTags slit = GroundTags{1} << 33;
+/// Level ground that is forbidden to whoever must avoid steps, as at a stile.
+inline constexpr GroundTags not_step_free = GroundTags{1} << 34;
+
+/// The index of `steps` in a list by bit.
+inline constexpr int steps_bit = std::countr_zero(steps);
 
 }  // namespace tag
 }  // namespace throng::city

@@ -131,6 +131,7 @@ std::span<const float> GraphSearch::costs_from(NodeId id, std::size_t side) {
 
 void GraphSearch::try_first_leg(std::size_t slot) {
   const WalkGraph::Member member = graph_.members_of(graph_.component_of(start_.polygon_ref))[slot];
+  if (!graph_.can_enter(member)) return;
   if (visits_[member.node].search == search_ && visits_[member.node].is_expanded) return;
   auto path = path_from_start(graph_.nav_point_of(member));
   if (!path) return;
@@ -253,7 +254,7 @@ GraphPath GraphSearch::reconstruct_path(const LastLeg& last_leg, const LocalPath
     add(node.point);
     if (visit.previous) {
       const WalkGraph::Node& previous = graph_.nodes()[visit.previous];
-      const std::size_t its_side = graph_.component_of(previous.sides[0]) == component ? 0 : 1;
+      const std::size_t its_side = 1 - visits_[visit.previous].side;
       weights_->links_of(component, query_)
           .add_corners(node.slots[visit.side], previous.slots[its_side], add);
     } else {

@@ -36,33 +36,34 @@ void Reachability::update(std::span<const TileId> rebuilt) {
     const auto is_barred = [&](GroundTags tags) { return is_forbidden(tags); };
     if (std::ranges::any_of(navmesh_.tags_of(tile), is_barred)) tiles_[tile] = parts_in(tile);
   }
-  part_of_tile_part_.clear();
-  exits_.clear();
-  if (tiles_.empty()) return;
+  connectivity_ = {};
+  if (follows_networks()) return;
 
   std::size_t count = graph_.component_count();
-  std::vector<std::pair<PolygonRef, PolygonRef>> exits;
+  std::vector<Connectivity::Link> links;
   for (auto& [tile, parts] : tiles_) {
     parts.first = static_cast<std::uint32_t>(std::exchange(count, count + parts.of_polygon.size()));
     for (const auto& [from, to] : parts.exits) {
-      exits.emplace_back(PolygonRef{tile, from}, PolygonRef{tile, to});
+      links.emplace_back(tile_part_of({tile, from}), tile_part_of({tile, to}));
     }
   }
   DisjointSets sets(count);
   for (const WalkGraph::Node& node : graph_.nodes()) {
-    if (node.tags[0] == node.tags[1] || is_forbidden(node.tags[0]) == is_forbidden(node.tags[1])) {
-      sets.join(tile_part_of(node.sides[0]), tile_part_of(node.sides[1]));
-    } else {
-      const std::size_t inside = is_forbidden(node.tags[0]) ? 0 : 1;
-      exits.emplace_back(node.sides[inside], node.sides[1 - inside]);
+    const std::uint32_t first = tile_part_of(node.sides[0]);
+    const std::uint32_t second = tile_part_of(node.sides[1]);
+    const bool is_border =
+        node.tags[0] != node.tags[1] && is_forbidden(node.tags[0]) != is_forbidden(node.tags[1]);
+    const bool leads_forward = !is_border || is_forbidden(node.tags[0]);
+    const bool leads_back = !node.is_one_way && (!is_border || !leads_forward);
+    if (leads_forward && leads_back) {
+      sets.join(first, second);
+    } else if (leads_forward) {
+      links.emplace_back(first, second);
+    } else if (leads_back) {
+      links.emplace_back(second, first);
     }
   }
-  for (std::size_t index = 0; index < count; ++index) {
-    part_of_tile_part_.push_back(static_cast<Part>(sets.root_of(index)));
-  }
-  for (const auto& [from, to] : exits) {
-    exits_.emplace(part_of(from), part_of(to));
-  }
+  connectivity_ = {std::move(sets), count, links};
 }
 
 std::uint32_t Reachability::tile_part_of(PolygonRef polygon_ref) const {
@@ -72,8 +73,8 @@ std::uint32_t Reachability::tile_part_of(PolygonRef polygon_ref) const {
 }
 
 Reachability::Part Reachability::part_of(PolygonRef polygon_ref) const {
-  return tiles_.empty() ? graph_.network_of(polygon_ref).value
-                        : part_of_tile_part_[tile_part_of(polygon_ref)];
+  return follows_networks() ? graph_.network_of(polygon_ref).value
+                        : connectivity_.part_of(tile_part_of(polygon_ref));
 }
 
 }  // namespace throng::city

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <map>
-#include <set>
 
+#include "city/mesh/connectivity.h"
 #include "city/mesh/walk_graph.h"
 
 namespace throng::city {
@@ -11,9 +11,9 @@ namespace throng::city {
 /// finds no route would visit the whole city first.
 class Reachability {
  public:
-  /// Identifies connected ground that is either all forbidden or all allowed, until the next
-  /// update.
-  using Part = std::uint32_t;
+  /// Identifies ground with a way from every point to every other, until the next update. It is
+  /// either all forbidden or all allowed.
+  using Part = Connectivity::Part;
 
   Reachability(const Navmesh& navmesh, const WalkGraph& graph, GroundCosts costs);
 
@@ -21,8 +21,8 @@ class Reachability {
   void update(std::span<const TileId> rebuilt);
 
   Part part_of(PolygonRef polygon_ref) const;
-  /// A route can leave forbidden ground, but not enter it.
-  bool leads_to(Part from, Part to) const { return from == to || exits_.contains({from, to}); }
+  /// A route can leave forbidden ground, but not enter it, and crosses a one-way line only forwards.
+  bool leads_to(Part from, Part to) const { return connectivity_.leads_to(from, to); }
   bool leads_to(PolygonRef from, PolygonRef to) const {
     return leads_to(part_of(from), part_of(to));
   }
@@ -38,17 +38,17 @@ class Reachability {
     std::vector<std::pair<std::uint16_t, std::uint16_t>> exits;
   };
 
+  /// Whether the parts are the graph's networks, and none leads to another.
+  bool follows_networks() const { return tiles_.empty() && !graph_.has_joined_networks(); }
   TileParts parts_in(TileId tile) const;
   std::uint32_t tile_part_of(PolygonRef polygon_ref) const;
 
   const Navmesh& navmesh_;
   const WalkGraph& graph_;
   GroundCosts costs_;
-  /// While this is empty, the parts are the graph's networks.
   std::map<TileId, TileParts> tiles_;
-  std::vector<Part> part_of_tile_part_;
-  /// Pairs of a forbidden part and an allowed neighbour.
-  std::set<std::pair<Part, Part>> exits_;
+  /// Its pieces are the tiles' parts. It is empty while `follows_networks` holds.
+  Connectivity connectivity_;
 };
 
 }  // namespace throng::city

@@ -47,7 +47,7 @@ class Router::SearchState {
     escape_targets_.clear();
     const std::vector<TileId> tiles(stale_tiles_.begin(), stale_tiles_.end());
     update_navmesh(tiles);
-    const std::vector<TileId> changed = graph_.update(navmesh_, atlas_.shafts(), tiles);
+    const std::vector<TileId> changed = graph_.update(navmesh_, atlas_.shafts(), tiles, atlas_.overlay());
     targets_.update(tiles);
     for (auto& [key, entry] : profile_graphs_) {
       if (!entry.graph) continue;
@@ -264,7 +264,7 @@ class Router::SearchState {
     const auto will_do = [&](PolygonRef end) {
       return query.accepts_nearest
                  ? weights.reachability().leads_to(start->polygon_ref, end)
-                 : graph_.network_of(end) == graph_.network_of(start->polygon_ref);
+                 : graph_.are_joined(end, start->polygon_ref);
     };
     for (const float radius : {point_tolerance, 16.0F, 128.0F, 1024.0F, 4096.0F}) {
       // A flight has better ways to go on than ground that is far from its point.

@@ -40,7 +40,7 @@ bool UnblockedCity::has_route(const RouteQuery& query, std::span<const PlaceId> 
   NavmeshQuery mesh(navmesh_);
   const auto leads_to = [&](Position point, float radius) {
     for (const NavPoint& end : mesh.nav_points_near(point, radius)) {
-      if (graph_.network_of(end.polygon_ref) == graph_.network_of(*start))
+      if (graph_.are_joined(end.polygon_ref, *start))
         return parts.leads_to(*start, end.polygon_ref);
     }
     return false;

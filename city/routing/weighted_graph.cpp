@@ -110,8 +110,8 @@ const WeightedGraph::Links& WeightedGraph::links_of(std::uint32_t component,
         if (b <= a) continue;
         const auto path = query.path(from, graph_.nav_point_of(members[b]), costs_);
         if (!path) continue;
-        links.costs[a * count + b] = path->cost[0];
-        links.costs[b * count + a] = path->cost[1];
+        if (graph_.can_enter(members[b])) links.costs[a * count + b] = path->cost[0];
+        if (graph_.can_enter(members[a])) links.costs[b * count + a] = path->cost[1];
         links.corners.insert(links.corners.end(), path->corners.begin(), path->corners.end());
       }
     }

@@ -14,11 +14,17 @@ int band_of(float y) {
 }  // namespace
 
 ErrandDestinations::ErrandDestinations(const city::Atlas& atlas) {
+  const bool has_one_way_lines = !std::ranges::all_of(atlas.city().passages, std::ranges::empty,
+                                                      &city::Passage::one_way_lines);
   for (const PlaceId id : atlas.compiled_places()) {
     const city::Place& place = atlas.city().places[id];
     if (place.access_points.empty()) continue;
+    const NetworkId network = place.access_points.front().network;
+    const auto is_elsewhere = [&](const auto& access) { return access.network != network; };
+    // A route to such a place could end where there is no way back.
+    if (has_one_way_lines && std::ranges::any_of(place.access_points, is_elsewhere)) continue;
     const Vec2 at = place.position.point;
-    destinations_.push_back({place.access_points.front().network, band_of(at.y), at.x, at.y, id});
+    destinations_.push_back({network, band_of(at.y), at.x, at.y, id});
   }
   std::sort(destinations_.begin(), destinations_.end());
 }
