@@ -23,7 +23,8 @@ void join_cycles(DisjointSets& sets, std::span<const Connectivity::Link> links) 
   const boost::compressed_sparse_row_graph<> graph(boost::edges_are_unsorted_multi_pass,
                                                    edges.begin(), edges.end(), vertices.size());
   std::vector<std::size_t> components(vertices.size());
-  boost::strong_components(graph, components.data());
+  boost::strong_components(graph, boost::make_iterator_property_map(
+                                      components.begin(), get(boost::vertex_index, graph)));
   for (std::size_t index = 0; index < links.size(); ++index) {
     if (components[edges[index].first] == components[edges[index].second])
       sets.join(links[index].first, links[index].second);

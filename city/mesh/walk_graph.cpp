@@ -27,7 +27,7 @@ class WalkGraph::Builder {
   Builder(WalkGraph& graph, const Navmesh& navmesh) : graph_(graph), navmesh_(navmesh) {}
 
   std::vector<TileId> update(std::span<const Shaft> shafts, std::span<const TileId> tiles,
- const Overlay& overlay) {
+                             const Overlay& overlay) {
     std::set<std::pair<TileId, TileSide>> borders;
     for (const TileId tile : tiles) {
       find_components(tile);
@@ -58,7 +58,8 @@ class WalkGraph::Builder {
  private:
   static constexpr float snap_radius = 0.3F;
   /// A change between these tags does not justify a separate node.
-  static constexpr GroundTags similar_tags = tag::sidewalk | tag::crossing | tag::street | tag::square;
+  static constexpr GroundTags similar_tags =
+      tag::sidewalk | tag::crossing | tag::street | tag::square;
 
   Node node_at(Vec2 point, std::array<PolygonRef, 2> sides, bool is_in_shaft = false) const {
     return {
@@ -236,7 +237,8 @@ class WalkGraph::Builder {
         const Node& last = stretch.back();
         return last.sides.at(side).tile != node->sides.at(side).tile ||
                ((last.tags.at(side) ^ node->tags.at(side)) & ~similar_tags) != 0 ||
-               graph_.component_of(last.sides.at(side)) != graph_.component_of(node->sides.at(side));
+               graph_.component_of(last.sides.at(side)) !=
+                   graph_.component_of(node->sides.at(side));
       };
       if (!stretch.empty() && (differs_on(0) || differs_on(1))) end_stretch();
       stretch.push_back(*node);

@@ -62,7 +62,9 @@ class WalkGraph {
   std::uint32_t first_component_of(TileId tile) const { return components_[tile].first; }
   std::span<const Member> members_of(std::uint32_t component) const { return members_[component]; }
   /// Whether the node can be passed from the member's side.
-  bool can_enter(Member member) const { return member.side == 0 || !nodes_[member.node].is_one_way; }
+  bool can_enter(Member member) const {
+    return member.side == 0 || !nodes_[member.node].is_one_way;
+  }
   NavPoint nav_point_of(Member member) const {
     return {nodes_[member.node].point, nodes_[member.node].sides[member.side]};
   }

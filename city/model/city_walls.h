@@ -9,8 +9,9 @@
 
 namespace throng::city {
 
-/// The walls of each level: the compiled ones and the one-way lines, followed by the outlines of the overlay's obstacles,
-/// oldest first. Every cell is exactly as if the grids were built anew, whatever has come and gone.
+/// The walls of each level: the compiled ones and the one-way lines, followed by the outlines of
+/// the overlay's obstacles, oldest first. Every cell is exactly as if the grids were built anew,
+/// whatever has come and gone.
 class CityWalls {
  public:
   explicit CityWalls(const City& city);

@@ -74,7 +74,7 @@ std::uint32_t Reachability::tile_part_of(PolygonRef polygon_ref) const {
 
 Reachability::Part Reachability::part_of(PolygonRef polygon_ref) const {
   return follows_networks() ? graph_.network_of(polygon_ref).value
-                        : connectivity_.part_of(tile_part_of(polygon_ref));
+                            : connectivity_.part_of(tile_part_of(polygon_ref));
 }
 
 }  // namespace throng::city

@@ -21,7 +21,8 @@ class Reachability {
   void update(std::span<const TileId> rebuilt);
 
   Part part_of(PolygonRef polygon_ref) const;
-  /// A route can leave forbidden ground, but not enter it, and crosses a one-way line only forwards.
+  /// A route can leave forbidden ground, but not enter it, and crosses a one-way line only
+  /// forwards.
   bool leads_to(Part from, Part to) const { return connectivity_.leads_to(from, to); }
   bool leads_to(PolygonRef from, PolygonRef to) const {
     return leads_to(part_of(from), part_of(to));

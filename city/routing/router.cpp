@@ -47,7 +47,8 @@ class Router::SearchState {
     escape_targets_.clear();
     const std::vector<TileId> tiles(stale_tiles_.begin(), stale_tiles_.end());
     update_navmesh(tiles);
-    const std::vector<TileId> changed = graph_.update(navmesh_, atlas_.shafts(), tiles, atlas_.overlay());
+    const std::vector<TileId> changed =
+        graph_.update(navmesh_, atlas_.shafts(), tiles, atlas_.overlay());
     targets_.update(tiles);
     for (auto& [key, entry] : profile_graphs_) {
       if (!entry.graph) continue;
@@ -262,9 +263,8 @@ class Router::SearchState {
     if (!start || !query.point) return std::nullopt;
     // A point on closed ground has no route, unless any ground near it will do.
     const auto will_do = [&](PolygonRef end) {
-      return query.accepts_nearest
-                 ? weights.reachability().leads_to(start->polygon_ref, end)
-                 : graph_.are_joined(end, start->polygon_ref);
+      return query.accepts_nearest ? weights.reachability().leads_to(start->polygon_ref, end)
+                                   : graph_.are_joined(end, start->polygon_ref);
     };
     for (const float radius : {point_tolerance, 16.0F, 128.0F, 1024.0F, 4096.0F}) {
       // A flight has better ways to go on than ground that is far from its point.
