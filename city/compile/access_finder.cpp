@@ -93,9 +93,14 @@ void AccessFinder::add_entrances(std::span<const DoorCandidate> doors) {
   };
   std::map<SolidId, std::vector<Candidate>> by_building;
   for (const DoorCandidate& door : doors) {
-    const auto access =
-        access_at({ground_.walls().push_from_walls(door.entrance.doorstep, standing_clearance)});
-    if (access) by_building[door.entrance.building].push_back({&door, *access});
+    // In a narrow alley, the usual doorstep lies in the wall opposite.
+    const Segment step{door.entrance.door, door.entrance.doorstep};
+    for (const Vec2 point : {step.to, step.at(0.5F)}) {
+      const auto access = access_at({ground_.walls().push_from_walls(point, standing_clearance)});
+      if (!access) continue;
+      by_building[door.entrance.building].push_back({&door, *access});
+      break;
+    }
   }
 
   for (const auto& [building, candidates] : by_building) {

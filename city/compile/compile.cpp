@@ -92,18 +92,35 @@ void add_tiles(City& city, CityDraft& draft, const CompileProgress& progress) {
   }
 }
 
+/// A narrow way's round end leaves next to no ground on which a body can stand on both levels.
+void add_landings(CityDraft& draft) {
+  constexpr float radius = 0.5F;
+  for (const auto& [levels, shape] : draft.joint_zones) {
+    const Box box = shape.bounds();
+    if (std::max(box.size().x, box.size().y) > 2 * radius) continue;
+    for (const Level level : levels) {
+      draft.ground.push_back({GroundEffect::passage, level, Shape::disc(box.centre(), radius)});
+    }
+  }
+}
+
 /// Picks the points of a zone where both levels have the most clearance, at least 3 m apart. That
 /// gives one joint for a path, and one on each sidewalk of a road.
 std::vector<Joint> joints_in(const JointZone& zone, const Atlas& ground) {
   constexpr float probe_spacing = 0.3F;
-  constexpr float min_clearance = 0.3F;
+  constexpr float wanted_clearance = 0.3F;
+  constexpr float min_clearance = 0.23F;
   constexpr float joint_spacing = 3;
   const Box box = zone.shape.bounds();
+  const std::array walls{&ground.walls(zone.levels[0]), &ground.walls(zone.levels[1])};
   std::multimap<float, Vec2, std::greater<>> candidates;
   const auto probe = [&](Vec2 point) {
+    // Few probes fall on the middle of a narrow way by themselves.
+    for (const WallGrid* level : walls) {
+      point = level->push_from_walls(point, wanted_clearance);
+    }
     if (!zone.shape.contains(point)) return;
-    const float clearance = std::min(ground.walls(zone.levels[0]).clearance(point),
-                                     ground.walls(zone.levels[1]).clearance(point));
+    const float clearance = std::min(walls[0]->clearance(point), walls[1]->clearance(point));
     if (clearance >= min_clearance)
       candidates.emplace(clearance - 0.01F * distance(point, box.centre()), point);
   };
@@ -157,6 +174,7 @@ void drop_unreachable_props(City& city, const Atlas& ground, ImportReport& repor
 City compile(CityDraft& draft, const CompileProgress& progress) {
   City city = std::move(draft.city);
   city.areas = build_area_tree(draft);
+  if (!city.is_authored) add_landings(draft);
   add_tiles(city, draft, progress);
   add_joints(city, draft);
 

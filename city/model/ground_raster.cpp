@@ -48,26 +48,27 @@ void GroundRaster::fill(const Shape& shape, auto&& repaint) {
   }
 }
 
-void GroundRaster::outline(const Shape& shape, float reach, auto&& repaint) {
-  if (reach == 0) return;
+void GroundRaster::stroke(const Segment& whole, float reach, auto&& repaint) {
+  const auto line = clip(whole, box_.grown(reach));
+  if (!line) return;
   const float spacing = 2 * reach;
-  shape.for_each_edge([&](const Segment& whole) {
-    const auto edge = clip(whole, box_.grown(reach));
-    if (!edge) return;
-    for_each_sample(*edge, spacing, [&](Vec2 sample) {
-      const Box box = Box::around(sample, reach + spacing / 2);
-      const int first = column_from(box.low.x);
-      const int end = column_from(box.high.x);
-      for (int row = row_from(box.low.y); row < row_from(box.high.y); ++row) {
-        for (int column = first; column < end; ++column) {
-          GroundTags repainted = cell(column, row);
-          repaint(repainted);
-          if (repainted != cell(column, row) && edge->distance_to(centre(column, row)) < reach)
-            cells_[index_of(column, row)] = repainted;
-        }
+  for_each_sample(*line, spacing, [&](Vec2 sample) {
+    const Box box = Box::around(sample, reach + std::min(spacing, line->length()) / 2);
+    const int first = column_from(box.low.x);
+    const int end = column_from(box.high.x);
+    for (int row = row_from(box.low.y); row < row_from(box.high.y); ++row) {
+      for (int column = first; column < end; ++column) {
+        GroundTags repainted = cell(column, row);
+        repaint(repainted);
+        if (repainted != cell(column, row) && line->distance_to(centre(column, row)) < reach)
+          cells_[index_of(column, row)] = repainted;
       }
-    });
+    }
   });
+}
+
+void GroundRaster::outline(const Shape& shape, float reach, auto&& repaint) {
+  if (reach > 0) shape.for_each_edge([&](const Segment& edge) { stroke(edge, reach, repaint); });
 }
 
 bool GroundRaster::paint_areas(Level level, const Atlas& atlas) {
@@ -109,27 +110,13 @@ void GroundRaster::paint(const Tile& tile, const Atlas& atlas, const Overlay& ov
   paint_edits(tile.key.level, overlay, options.wall_margin);
 }
 
-void GroundRaster::join_diagonals(const Shape& floor) {
-  const auto clearance = [&](int column, int row) {
-    const Vec2 point = centre(column, row);
-    return floor.edge_nearest_to(point).distance_to(point);
-  };
-  // The joins are added afterwards, so that one cannot lead to another.
-  std::vector<std::pair<std::size_t, GroundTags>> joins;
-  for (int row = 1; row < side_; ++row) {
-    for (int column = 1; column < side_; ++column) {
-      for (const auto& [one, other] : {std::pair{column - 1, column}, {column, column - 1}}) {
-        if (cell(other, row) != 0 || cell(one, row - 1) != 0) continue;
-        if (cell(one, row) == 0 || cell(other, row - 1) == 0) continue;
-        const bool is_upper_clearer = clearance(other, row) > clearance(one, row - 1);
-        joins.emplace_back(is_upper_clearer ? index_of(other, row) : index_of(one, row - 1),
-                           cell(one, row) | cell(other, row - 1));
-      }
-    }
-  }
-  for (const auto& [index, tags] : joins) {
-    cells_[index] |= tags;
-  }
+void GroundRaster::cut(const Segment& line) {
+  // Of two neighbours on opposite sides of the line, one is within half a cell of it.
+  stroke(line, 0.51F * cell_size_, [](GroundTags& tags) { tags = 0; });
+}
+
+void GroundRaster::tag_disc(Vec2 middle, float radius, GroundTags added) {
+  stroke({middle, middle}, radius, [&](GroundTags& tags) { tags |= tags == 0 ? 0 : added; });
 }
 
 }  // namespace throng::city

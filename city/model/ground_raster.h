@@ -27,9 +27,9 @@ class GroundRaster {
 
   /// Includes the overlay's edits. The tile's floor must cover the square.
   void paint(const Tile& tile, const Atlas& atlas, const Overlay& overlay, Options options);
-  /// Where two cells of ground touch only at a corner, makes ground of a cell beside both. A narrow
-  /// door that lies askew to the grid leaves such a chain, which a navmesh would take for closed.
-  void join_diagonals(const Shape& floor);
+  /// Empties just enough cells that no step to a neighbour crosses the line.
+  void cut(const Segment& line);
+  void tag_disc(Vec2 middle, float radius, GroundTags added);
 
   float cell_size() const { return cell_size_; }
   int side() const { return side_; }
@@ -48,7 +48,8 @@ class GroundRaster {
   int index_from(float offset) const;
 
   void fill(const Shape& shape, auto&& repaint);
-  /// Repaints the ground within `reach` of a shape's boundary.
+  /// These repaint the ground within `reach` of a line, or of a shape's boundary.
+  void stroke(const Segment& whole, float reach, auto&& repaint);
   void outline(const Shape& shape, float reach, auto&& repaint);
   /// Returns whether any of the ground is open.
   bool paint_areas(Level level, const Atlas& atlas);

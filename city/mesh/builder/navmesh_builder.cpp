@@ -5,66 +5,22 @@
 #include <DetourNavMeshBuilder.h>
 #include <Recast.h>
 
+#include <cstring>
 #include <memory>
 
 #include "base/error.h"
-#include "city/model/ground_raster.h"
 
 namespace throng::city {
 namespace {
 
-/// The number of extra cells on each side of a tile, which show Recast that the ground goes on.
-constexpr int border = 2;
+constexpr int border = tile_raster_border;
 constexpr float cell_height = 0.2F;
 constexpr int headroom_in_cells = 10;
 constexpr int corners_per_polygon = DT_VERTS_PER_POLYGON;
 
-constexpr float map_cell_size = 0.2F;
-constexpr float authored_cell_size = 0.1F;
-constexpr float featureless_cell_size = 0.8F;
-
-/// Everything that a tile's mesh depends on lies in this box.
-Box surroundings_of(const Tile& tile) {
-  return tile.key.bounds().grown(open_ground_distance);
-}
-
-/// Whether the tile's ground is the same all over, so that large cells will do.
-bool is_featureless(const Tile& tile, const Atlas& atlas, const Overlay& overlay) {
-  const Box box = surroundings_of(tile);
-  const auto has_border = [&](AreaId id) {
-    const Area& leaf = atlas.city().areas[id];
-    return tags_of(leaf.kind, atlas.city().is_authored) != 0 && leaf.level == tile.key.level &&
-           has_edge_in(leaf.shape, box);
-  };
-  return !has_edge_in(tile.floor, box) && !is_edited(tile, overlay) &&
-         std::ranges::none_of(atlas.leaves_near(box), has_border);
-}
-
-/// A footprint of several parts, such as a gate's, can have a lane that a map's cells would close.
-bool may_have_lane(const Tile& tile, const Overlay& overlay) {
-  return overlay.any_patch_in(
-      surroundings_of(tile), tile.key.level,
-      [](const CityEdit& edit, const Patch&) { return edit.object && edit.patches.size() > 1; });
-}
-
-GroundRaster rasterise(const Tile& tile, const Atlas& atlas, const Overlay& overlay) {
-  const bool is_plain = is_featureless(tile, atlas, overlay);
-  const bool is_fine = atlas.city().is_authored || may_have_lane(tile, overlay);
-  const float cell_size = is_plain  ? featureless_cell_size
-                          : is_fine ? authored_cell_size
-                                    : map_cell_size;
-  GroundRaster raster(tile.key.bounds().grown(border * cell_size), cell_size);
-  // The margin is just enough to keep a cell's corners on the floor. In a drawing, it leaves a
-  // little more than one cell in a door of 0.5 m.
-  const float clearance = atlas.city().is_authored ? 0.148F : 0.15F;
-  raster.paint(tile, atlas, overlay,
-               {.wall_margin = clearance + cell_size / 2, .limits_open_ground = !is_plain});
-  if (atlas.city().is_authored) raster.join_diagonals(tile.floor);
-  return raster;
-}
-
 /// Returns an empty string on failure.
 std::string detour_data(rcPolyMesh& mesh) {
+  if (mesh.npolys >= DT_EXT_LINK) return "";
   std::fill_n(mesh.flags, mesh.npolys, 1);
   dtNavMeshCreateParams params{};
   params.verts = mesh.verts;
@@ -150,19 +106,24 @@ bool split_regions(rcCompactHeightfield& field) {
   return true;
 }
 
+/// Recast only warns of a contour that it cannot use, and goes on without part of the ground.
+class WatchedContext : public rcContext {
+ public:
+  bool has_lost_ground = false;
+
+ private:
+  void doLog(rcLogCategory category, const char* message, int /*length*/) override {
+    const bool is_about_memory = std::strstr(message, "Expanding") != nullptr;
+    has_lost_ground = has_lost_ground || (category != RC_LOG_PROGRESS && !is_about_memory);
+  }
+};
+
 template <class T>
 auto owned(T* object, void (*release)(T*)) {
   return std::unique_ptr<T, void (*)(T*)>(object, release);
 }
 
 }  // namespace
-
-bool is_edited(const Tile& tile, const Overlay& overlay) {
-  const Box box = surroundings_of(tile);
-  return overlay.any_patch_in(box, tile.key.level, [&](const CityEdit&, const Patch& patch) {
-    return touches(patch.shape, box);
-  });
-}
 
 TileMesh build_navmesh(const Tile& tile, const Atlas& atlas, const Overlay& overlay) {
   const auto require = [centre = tile.key.bounds().centre()](bool succeeded) {
@@ -173,7 +134,7 @@ TileMesh build_navmesh(const Tile& tile, const Atlas& atlas, const Overlay& over
   const float cell_size = raster.cell_size();
   TileMesh result;
 
-  rcContext context(false);
+  WatchedContext context;
   const float overhang = border * cell_size;
   const std::array low{-overhang, 0.0F, -overhang};
   const std::array high{tile_size + overhang, 1.0F, tile_size + overhang};
@@ -193,28 +154,36 @@ TileMesh build_navmesh(const Tile& tile, const Atlas& atlas, const Overlay& over
   };
   constexpr float min_island_area = 0.1F;
   constexpr float min_region_area = 40;
-  constexpr float edge_error_in_cells = 1;
   const auto compact = owned(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
-  const auto mesh = owned(rcAllocPolyMesh(), rcFreePolyMesh);
   require(rcBuildCompactHeightfield(&context, headroom_in_cells, 1, *field, *compact));
   if (compact->spanCount == 0) return {};
   require(rcBuildDistanceField(&context, *compact));
   require(rcBuildRegions(&context, *compact, border, cells_in(min_island_area),
                          cells_in(min_region_area)));
-  const auto trace_regions = [&] {
-    auto traced = owned(rcAllocContourSet(), rcFreeContourSet);
-    require(rcBuildContours(&context, *compact, edge_error_in_cells, 0, *traced));
-    return traced;
+
+  // The two sides of a thin region can cross when they are simplified. Small regions cross less
+  // often, and those that follow their cells never do.
+  struct Attempt {
+    bool splits_regions;
+    float edge_error_in_cells;
   };
-  auto contours = trace_regions();
-  if (is_too_intricate(*contours)) {
-    require(split_regions(*compact));
-    contours = trace_regions();
+  constexpr std::array<Attempt, 3> attempts{{{false, 1}, {true, 1}, {false, 0.4F}}};
+  for (const Attempt& attempt : attempts) {
+    context.has_lost_ground = false;
+    if (attempt.splits_regions) require(split_regions(*compact));
+    const auto contours = owned(rcAllocContourSet(), rcFreeContourSet);
+    require(rcBuildContours(&context, *compact, attempt.edge_error_in_cells, 0, *contours));
+    if (contours->nconts == 0) return {};
+    if (&attempt == &attempts.front() && is_too_intricate(*contours)) continue;
+    const auto mesh = owned(rcAllocPolyMesh(), rcFreePolyMesh);
+    const bool is_built = rcBuildPolyMesh(&context, *contours, corners_per_polygon, *mesh);
+    if (is_built && mesh->npolys == 0) return {};
+    // If the finest mesh is too large for Detour, the one before must do.
+    if (std::string data = is_built ? detour_data(*mesh) : ""; !data.empty())
+      result.data = std::move(data);
+    if (!context.has_lost_ground) break;
   }
-  if (contours->nconts == 0) return {};
-  require(rcBuildPolyMesh(&context, *contours, corners_per_polygon, *mesh));
-  if (mesh->npolys > 0) result.data = detour_data(*mesh);
-  require(mesh->npolys == 0 || !result.data.empty());
+  require(!result.data.empty());
   return result;
 }
 

@@ -1,0 +1,185 @@
+// The walls that bodies feel and the navmesh that routes know must agree.
+
+#include "agentlib/motion/wall_avoidance.h"
+#include "base/geometry_3d.h"
+#include "base/random.h"
+#include "base/region/region.h"
+#include "city/mesh/builder/gaps.h"
+#include "tests/support/expect.h"
+#include "tests/support/map_sketch.h"
+#include "tests/support/test_world.h"
+
+namespace throng::city {
+namespace {
+
+/// Maps and drawings get cells of different sizes.
+City city_of_floor(const Region& floor, bool is_authored) {
+  CityDraft draft = draft_floor(floor.shape(), {});
+  draft.city.is_authored = is_authored;
+  draft.spawn_candidates.clear();
+  return compile(draft);
+}
+
+Region strip(Vec2 from, Vec2 to, float width) {
+  return Region::along(std::array{from, to}, width / 2, Region::EndCap::flat);
+}
+
+Route route_between(const Router& router, Vec2 from, Vec2 to) {
+  const Route route = router.route({.from = {from}, .point = Position{to}}).route;
+  // A route may end beside a point that it cannot reach.
+  return !route.empty() && distance(route.waypoints.back().point, to) < 0.3F ? route : Route();
+}
+
+/// The connected parts of the ground on which a disc's centre can be.
+std::vector<Shape> parts_free_for(float radius, const Region& floor) {
+  std::vector<Region> bands;
+  floor.shape().for_each_edge([&](const Segment& edge) {
+    bands.push_back(Region::along(std::array{edge.from, edge.to}, radius));
+  });
+  std::vector<Shape> parts;
+  for (const Ring& ring : (floor - Region::union_of(std::move(bands))).shape().rings) {
+    if (signed_area(ring) > 0) parts.emplace_back();
+    parts.back().rings.push_back(ring);
+  }
+  return parts;
+}
+
+TEST(NarrowWays, NoBodyIsPressedThroughAGapThatRoutesTakeForClosed) {
+  const auto gets_through = [](float width) {
+    const WallGrid walls(
+        std::array{Segment{{0, -5}, {0, -width / 2}}, Segment{{0, width / 2}, {0, 5}}});
+    Random random(1, 0, 0, "push");
+    Vec2 body{-1, 0};
+    for (int tick = 0; tick < 5000 && body.x < 0.1F; ++tick) {
+      const Vec2 push = random.near(unit(Vec2{0.3F, 0} - body) * 0.1F, 0.1F);
+      body += agentlib::slide_along_walls(walls.near(body), body, push);
+    }
+    return body.x >= 0.1F;
+  };
+  EXPECT_FALSE(gets_through(min_passable_width - 0.001F));
+  EXPECT_TRUE(gets_through(min_passable_width + 0.005F));
+}
+
+// Bars and posts are strewn over the corner of four tiles, as walls or as obstacles in a run.
+TEST(NarrowWays, RoutesConnectExactlyTheGroundThatABodyCanReach) {
+  std::size_t connected = 0;
+  std::size_t apart = 0;
+  for (Seed seed = 0; seed < 24; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed, 0, 0, "clutter");
+    const Box hall = Box::around(random.near({}, 3), 6);
+    const bool adds_obstacles = seed % 2 == 0;
+    std::vector<Patch> clutter;
+    Region floor(Shape::of(hall));
+    for (int count = 0; count < 45; ++count) {
+      const Vec2 from = random.in(hall);
+      const Region bar = strip(from, random.near(from, 4), random.uniform(0.05F, 0.8F));
+      clutter.push_back({ground_level, bar.shape()});
+      floor = floor - bar;
+    }
+    Atlas atlas(
+        city_of_floor(adds_obstacles ? Region(Shape::of(hall)) : floor | Region(), seed % 4 < 2));
+    if (adds_obstacles) atlas.apply({{CityEdit::Kind::obstacle, "clutter", clutter}});
+    const Router router(atlas);
+
+    // The two radii differ by more than the error of a polygon that stands for a circle.
+    const std::vector<Shape> surely = parts_free_for(0.202F, floor);
+    const std::vector<Shape> at_most = parts_free_for(0.185F, floor);
+    const auto part_at = [](const std::vector<Shape>& parts, Vec2 point) {
+      return std::ranges::find_if(parts, [&](const Shape& part) { return part.contains(point); });
+    };
+    std::vector<Vec2> points;
+    while (points.size() < 30) {
+      if (const Vec2 point = random.in(hall); atlas.has_standing_room({point}))
+        points.push_back(point);
+    }
+    for (const Vec2 from : points) {
+      for (const Vec2 to : points) {
+        const auto part = part_at(surely, from);
+        if (from == to || part == surely.end() || part->area() < 0.2F) continue;
+        const Route route = router.route({.from = {from}, .point = Position{to}}).route;
+        const bool arrives = !route.empty() && distance(route.waypoints.back().point, to) < 0.15F;
+        const std::string pair = fmt::format("{} {} to {} {}", from.x, from.y, to.x, to.y);
+        if (part->contains(to)) {
+          ASSERT_FALSE(route.empty()) << pair;
+          ++connected;
+        } else if (part_at(at_most, from) != part_at(at_most, to)) {
+          ASSERT_FALSE(arrives) << pair;
+          ++apart;
+        }
+      }
+    }
+  }
+  EXPECT_GT(connected, 3000);
+  EXPECT_GT(apart, 3000);
+}
+
+TEST(NarrowWays, AWindingPathOverTileBordersIsOpenAtAnyAngle) {
+  for (Seed seed = 0; seed < 24; ++seed) {
+    Random random(seed, 0, 0, "path");
+    const float width = std::array{0.5F, 0.6F, 0.8F, 0.9F, 1.0F, 1.2F}.at(seed % 6);
+    float heading = random.uniform(0, 360);
+    Line path{random.near({}, 2) - direction_of(heading) * 8};
+    for (int leg = 0; leg < 6; ++leg) {
+      path.push_back(path.back() +
+                     direction_of(heading + random.uniform(-60, 60)) * random.uniform(1, 9));
+    }
+    const Atlas atlas(city_of_floor(Region::along(path, width / 2), false));
+    const Route route = route_between(Router(atlas), path.front(), path.back());
+    ASSERT_FALSE(route.empty()) << seed;
+    for (std::size_t leg = 1; leg < route.waypoints.size(); ++leg) {
+      EXPECT_TRUE(atlas.walls().is_clear(route.leg_to(leg), 0.05F)) << seed << " " << leg;
+    }
+  }
+}
+
+TEST(NarrowWays, APathAlongATileBorderIsOpen) {
+  for (const float offset : {-0.3F, -0.16F, -0.1F, 0.0F, 0.05F, 0.13F, 0.2F}) {
+    const Vec2 from{-20, offset};
+    const Vec2 to{20, -offset / 2};
+    const Atlas atlas(city_of_floor(Region::along(std::array{from, to}, 0.25F), false));
+    EXPECT_FALSE(route_between(Router(atlas), from, to).empty()) << offset;
+  }
+}
+
+TEST(NarrowWays, OnlyTheTilesWithANarrowWayGetAFinerMesh) {
+  const Line bends{{10, 10}, {25, 17}, {40, 12}};
+  const auto first_mesh_with = [&](float width) {
+    const Region floor = Region::along(bends, 1.5F) | strip({70, 10}, {90, 30}, width);
+    return city_of_floor(floor, false).tiles[{0}].mesh.data;
+  };
+  EXPECT_EQ(first_mesh_with(0.5F), first_mesh_with(3));
+}
+
+/// Two rooms, with a straight way of that width between them, and a wide one that bends north.
+Region two_ways(float width, float wide_way_north) {
+  const Line wide{{5, 5}, {5, wide_way_north}, {45, wide_way_north}, {45, 5}};
+  return Region(Shape::of({{1, 1}, {9, 9}})) | Region(Shape::of({{41, 1}, {49, 9}})) |
+         strip({5, 5}, {45, 5}, width) | Region::along(wide, 1);
+}
+
+TEST(NarrowWays, ARouteTakesAWideWayUnlessThatIsFarLonger) {
+  const auto goes_straight = [](float width, float wide_way_north) {
+    const Atlas atlas(city_of_floor(two_ways(width, wide_way_north), false));
+    const Route route = route_between(Router(atlas), {4, 5}, {46, 5});
+    EXPECT_FALSE(route.empty());
+    return route.length() < 45;
+  };
+  EXPECT_FALSE(goes_straight(0.6F, 15));
+  EXPECT_TRUE(goes_straight(1.2F, 15));
+  EXPECT_TRUE(goes_straight(0.6F, 90));
+}
+
+TEST(NarrowWays, ARouteSqueezesThroughASlitOnlyToSaveALongWay) {
+  const auto length_with_wall = [](float length) {
+    const Region floor = Region(Shape::of({{1, 1}, {21, 49}})) - strip({11, 0}, {11, 3}, 0.2F) -
+                         strip({11, 3.42F}, {11, length}, 0.2F);
+    const Atlas atlas(city_of_floor(floor, true));
+    return route_between(Router(atlas), {8, 3.2F}, {14, 3.2F}).length();
+  };
+  EXPECT_GT(length_with_wall(8), 10);
+  EXPECT_NEAR(length_with_wall(45), 6, 0.5);
+}
+
+}  // namespace
+}  // namespace throng::city
