@@ -44,16 +44,21 @@ AccessFinder::AccessFinder(const Atlas& ground, City& city, ImportReport& report
 /// Small disconnected networks are deliberate in an authored city, but only noise in a map.
 bool AccessFinder::is_island(NetworkId network) const {
   constexpr float min_fraction = 0.03F;
+  const NetworkId largest = graph_.networks()[network].largest_joined;
   return !city_.is_authored &&
-         graph_.networks()[network].area < min_fraction * graph_.networks()[{0}].area;
+         graph_.networks()[largest].area < min_fraction * graph_.networks()[{0}].area;
 }
 
 void AccessFinder::report_islands() {
   constexpr float min_reported_area = 20;
   std::size_t named = 0;
   for (const NetworkId id : graph_.networks().ids()) {
-    const auto& [area, at] = graph_.networks()[id];
+    const auto& [area, at, largest_joined] = graph_.networks()[id];
     if (id.value == 0 || area < min_reported_area) continue;
+    if (largest_joined != id) {
+      ++report_.found["parts of the ground with a way in or a way out, but not both"];
+      continue;
+    }
     if (is_island(id)) ++report_.left_out["islands of walkable ground"];
     if (++named > max_named) continue;
     const Origin& origin = city_.origin;
@@ -215,7 +220,10 @@ void AccessFinder::add_place(Site site) {
 }
 
 void AccessFinder::add_spawn_points(std::span<const Vec2> points) {
+  // People appear a few steps from the point, and must not land where there is no way back.
+  constexpr float scatter = 5;
   for (const Vec2 point : points) {
+    if (!ground_.one_way_lines_near(Box::around(point, scatter), ground_level).empty()) continue;
     if (const auto access = access_at({point}))
       city_.spawn_points.push_back({point, access->network});
   }

@@ -8,48 +8,11 @@
 #include "base/threads.h"
 #include "city/compile/access_finder.h"
 #include "city/compile/area_tree.h"
+#include "city/compile/floor.h"
 #include "city/mesh/builder/navmesh_builder.h"
 
 namespace throng::city {
 namespace {
-
-/// Shapes that are meant to touch often leave a thin gap, which would become a wall.
-Region with_cracks_closed(const Region& region) {
-  constexpr float max_crack_width = 0.6F;
-  try {
-    return region.grown(max_crack_width / 2).grown(-max_crack_width / 2);
-  } catch (const GeometryError&) {
-    return region | Region();  // A few cracks are better than no ground.
-  }
-}
-
-/// Returns the exact walkable ground in one tile and its margin.
-Shape floor_of(TileKey key, std::span<const GroundPiece> pieces, const BoxIndex& piece_index) {
-  const Box box = key.bounds().grown(tile_margin);
-  const std::vector<std::uint32_t> near = piece_index.overlapping(box);
-  const auto all = [&](GroundEffect effect) {
-    std::vector<Region> parts;
-    for (const std::uint32_t index : near) {
-      const GroundPiece& piece = pieces[index];
-      if (piece.effect == effect && piece.level == key.level)
-        parts.push_back(Region::within(piece.shape, box));
-    }
-    return Region::union_of(std::move(parts));
-  };
-
-  const Region carriageway = all(GroundEffect::carriageway);
-  const Region roadside = all(GroundEffect::roadside) - carriageway;
-  const Region ways = roadside | all(GroundEffect::path);
-  Region floor = ways | (all(GroundEffect::open) - carriageway);
-  if (!floor.empty()) {
-    floor = with_cracks_closed(floor) - (all(GroundEffect::barrier) - ways) -
-            (all(GroundEffect::fence) - roadside) - all(GroundEffect::building);
-  }
-  constexpr float simplify_tolerance = 0.005F;
-  return ((floor | all(GroundEffect::passage)) - all(GroundEffect::locked_gate))
-      .simplified(simplify_tolerance)
-      .shape();
-}
 
 /// Adds the walkable ground as tiles, with navmeshes and walls. The city must have its area tree.
 void add_tiles(City& city, CityDraft& draft, const CompileProgress& progress) {
@@ -69,7 +32,9 @@ void add_tiles(City& city, CityDraft& draft, const CompileProgress& progress) {
     Tile& tile = tiles[index];
     bool has_failed = false;
     try {
-      tile = {keys[index], floor_of(keys[index], draft.ground, piece_index), {}};
+      const TileKey key = keys[index];
+      tile = {
+          key, floor_in(key.bounds().grown(tile_margin), key.level, draft.ground, piece_index), {}};
       if (!tile.floor.empty()) tile.mesh = build_navmesh(tile, areas, areas.overlay());
     } catch (const Failure&) {
       tile = {};
@@ -90,6 +55,11 @@ void add_tiles(City& city, CityDraft& draft, const CompileProgress& progress) {
     });
     city.tiles.add(std::move(tile));
   }
+  std::erase_if(city.passages, [&](const Passage& passage) {
+    return std::ranges::any_of(passage.one_way_lines, [&](const Segment& line) {
+      return !city.find_tile(TileKey::of({line.at(0.5F), passage.level}));
+    });
+  });
 }
 
 /// A narrow way's round end leaves next to no ground on which a body can stand on both levels.
@@ -142,8 +112,11 @@ std::vector<Joint> joints_in(const JointZone& zone, const Atlas& ground) {
 }
 
 Atlas ground_of(const City& city) {
-  return Atlas(City{
-      .tiles = city.tiles, .levels = city.levels, .joints = city.joints, .shafts = city.shafts});
+  return Atlas(City{.tiles = city.tiles,
+                    .levels = city.levels,
+                    .joints = city.joints,
+                    .shafts = city.shafts,
+                    .passages = city.passages});
 }
 
 void add_joints(City& city, CityDraft& draft) {

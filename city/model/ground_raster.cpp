@@ -87,6 +87,16 @@ bool GroundRaster::paint_areas(Level level, const Atlas& atlas) {
   return has_open_ground;
 }
 
+void GroundRaster::paint_passages(Level level, const Atlas& atlas, float wall_margin) {
+  for (const Passage* passage : atlas.passages_near(box_.grown(wall_margin), level)) {
+    if (!passage->is_step_free)
+      fill(passage->shape, [](GroundTags& tags) { tags |= tags == 0 ? 0 : tag::not_step_free; });
+    for (const Segment& line : passage->one_way_lines) {
+      if (wall_margin > 0) stroke(line, wall_margin, [](GroundTags& tags) { tags = 0; });
+    }
+  }
+}
+
 // The patches give the same raster in any order.
 void GroundRaster::paint_edits(Level level, const Overlay& overlay, float wall_margin) {
   overlay.any_patch_in(
@@ -107,6 +117,7 @@ void GroundRaster::paint(const Tile& tile, const Atlas& atlas, const Overlay& ov
   if (paint_areas(tile.key.level, atlas) && options.limits_open_ground)
     outline(tile.floor, open_ground_distance, [](GroundTags& tags) { tags &= ~tag::open; });
   outline(tile.floor, options.wall_margin, [](GroundTags& tags) { tags = 0; });
+  paint_passages(tile.key.level, atlas, options.wall_margin);
   paint_edits(tile.key.level, overlay, options.wall_margin);
 }
 

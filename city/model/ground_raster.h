@@ -53,6 +53,7 @@ class GroundRaster {
   void outline(const Shape& shape, float reach, auto&& repaint);
   /// Returns whether any of the ground is open.
   bool paint_areas(Level level, const Atlas& atlas);
+  void paint_passages(Level level, const Atlas& atlas, float wall_margin);
   void paint_edits(Level level, const Overlay& overlay, float wall_margin);
 
   Box box_;

@@ -40,6 +40,7 @@ bool is_featureless(const Tile& tile, const Atlas& atlas, const Overlay& overlay
            has_edge_in(leaf.shape, box);
   };
   return !has_edge_in(tile.floor, box) && !is_edited(tile, overlay) &&
+         atlas.passages_near(box, tile.key.level).empty() &&
          std::ranges::none_of(atlas.leaves_near(box), has_border);
 }
 
