@@ -47,7 +47,7 @@ void BehaviourRunner::resume_after_interruption() {
       plan_->due == never)
     plan_->wait = Wait::errand;
   if (plan_->errand.patience == 0 && plan_->errand.place &&
-      turn_.context.atlas.is_closed(plan_->errand.place)) {
+      turn_.context.atlas.is_closed(plan_->errand.place, true)) {
     turn_.set_errand(demon_, {});
     if (plan_->wait == Wait::errand)
       std::tie(plan_->answer, plan_->due) = std::pair{false, turn_.now};
@@ -103,7 +103,7 @@ void BehaviourRunner::follow_schedule() {
     errand = turn_.minds.errand_for(turn_.mind, appointment, turn_.mind.schedule_state.place_draw);
   // A person who cannot reach the place waits at home, and tries again later.
   const bool must_wait = has_failed || (home && errand && errand->place && errand->place != home &&
-                                        turn_.context.atlas.is_closed(errand->place));
+                                        turn_.context.atlas.is_closed(errand->place, true));
   if (must_wait) {
     if (home && plan_->errand.place != home)
       turn_.set_errand(demon_, {.kind = Errand::Kind::go, .place = home, .patience = never});

@@ -54,6 +54,7 @@ struct DoorCandidate {
   Entrance entrance;
   /// True for a guessed main door, which is dropped if another door is as well connected.
   bool is_fallback = false;
+  OpeningHours open;
 };
 
 /// A place whose access points have not been computed yet.
@@ -72,6 +73,7 @@ struct Site {
   Place place;
   Form form = Form::open_area;
   SolidId building;
+  OpeningHours open;
 };
 
 /// An area in which two levels get joints, wherever both turn out to have ground.

@@ -51,11 +51,12 @@ void DoorPlacer::add(const DoorPath& door_path, bool is_fallback) {
   by_building_[entrance.building].push_back(door_path);
 }
 
-void DoorPlacer::add_mapped(SolidId building, Vec2 position, std::string door_kind) {
+void DoorPlacer::add_mapped(SolidId building, Vec2 position, std::string door_kind, OpeningHours open) {
   const Segment wall = draft_.city.solids[building].shape.edge_nearest_to(position);
   DoorPath door_path = path_to(building, wall, position, infinity);
   door_path.entrance.door_kind = std::move(door_kind);
   add(door_path, false);
+  draft_.doors.back().open = std::move(open);
   ++draft_.report.found["entrances"];
 }
 

@@ -29,6 +29,10 @@ Box joint_bounds(const Joint& joint) {
   return Box::around(joint.point, max_ramp_width);
 }
 
+Position standing_point_of(const AccessPoint& access, const Place& place) {
+  return {access.point, access.entrance ? ground_level : place.position.level};
+}
+
 /// What a place can be asked for by, besides its name: its kind, and `place to sit` and the like.
 std::vector<std::string> kinds_of(const Place& place) {
   std::vector<std::string> kinds{place.kind};
@@ -223,12 +227,38 @@ std::vector<Position> Atlas::refuges_near(Position at, float radius, Refuge::Kin
   return found;
 }
 
-bool Atlas::is_closed(PlaceId id) const {
+bool Atlas::is_closed(PlaceId id, bool has_key) const {
+  if (!has_key && overlay_.after_hours(id) != nullptr) return true;
   const Place& place = city_.places[id];
   return std::ranges::all_of(place.access_points, [&](const AccessPoint& access) {
-    return overlay_.is_closed(access.entrance) ||
-           overlay_.has(CityEdit::Kind::closure, {access.point, place.position.level});
+    return overlay_.is_closed(access.entrance, has_key) ||
+           overlay_.has(CityEdit::Kind::closure, standing_point_of(access, place));
   });
+}
+
+const AfterHours* Atlas::after_hours(PlaceId id) const {
+  if (const AfterHours* own = overlay_.after_hours(id)) return own;
+  const Place& place = city_.places[id];
+  const AfterHours* first_to_open = nullptr;
+  for (const AccessPoint& access : place.access_points) {
+    const Position at = standing_point_of(access, place);
+    const AfterHours* found = overlay_.after_hours(access.entrance);
+    overlay_.any_patch_in({at.point, at.point}, at.level, [&](const CityEdit& edit, const Patch& patch) {
+      if (edit.after_hours && patch.contains(at) &&
+          (found == nullptr || edit.after_hours->opens_at > found->opens_at))
+        found = &*edit.after_hours;
+      return false;
+    });
+    if (found == nullptr) return nullptr;
+    if (first_to_open == nullptr || found->opens_at < first_to_open->opens_at) first_to_open = found;
+  }
+  return first_to_open;
+}
+
+std::vector<Shaft> Atlas::open_shafts() const {
+  std::vector<Shaft> open = shafts();
+  std::erase_if(open, [&](const Shaft& shaft) { return overlay_.is_closed(shaft); });
+  return open;
 }
 
 AreaId Atlas::area_at(Position at) const {

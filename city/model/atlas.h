@@ -52,6 +52,8 @@ class Atlas {
   const std::vector<Shaft>& shafts() const {
     return overlay_.shafts ? *overlay_.shafts : city_.shafts;
   }
+  /// The shafts that are within their opening hours.
+  std::vector<Shaft> open_shafts() const;
   /// Asserts that the city has the places of the overlay's buildings.
   void validate() const;
 
@@ -83,8 +85,10 @@ class Atlas {
   /// Returns refuges with standing room, nearest first. Those visible from `threat` are skipped.
   std::vector<Position> refuges_near(Position at, float radius, Refuge::Kind kind,
                                      std::optional<Vec2> threat, std::size_t max_count) const;
-  /// Whether every access point of the place is closed, so that no route can end there.
-  bool is_closed(PlaceId id) const;
+  /// Whether the place or each of its access points is closed, so that no route can end there.
+  bool is_closed(PlaceId id, bool has_key = false) const;
+  /// The closure that keeps visitors out of the place, or null unless opening hours do so.
+  const AfterHours* after_hours(PlaceId id) const;
 
   /// Whether the position is on walkable ground, and clear of walls and obstacles.
   bool has_standing_room(Position at) const;

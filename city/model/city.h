@@ -11,6 +11,7 @@
 #include "city/model/passage.h"
 #include "city/model/road_graphs.h"
 #include "city/model/scenery.h"
+#include "city/model/timed_closure.h"
 
 namespace throng::city {
 
@@ -199,6 +200,8 @@ struct City {
   DrivingSide driving_side = DrivingSide::right;
   /// True for a 3D scene or a `walkable` polygon, which get a finer navmesh than a map does.
   bool is_authored = false;
+  /// True for the built-in town, which is a map but owes nothing to OpenStreetMap.
+  bool is_built_in = false;
   Table<AreaId, Area> areas;
   Table<SolidId, Solid> solids;
   Table<PlaceId, Place> places;
@@ -215,7 +218,12 @@ struct City {
   std::vector<Prop> props;
   std::vector<SpawnPoint> spawn_points;
   Scenery scenery;
+  std::vector<TimedClosure> timed_closures;
 
+  /// What every picture of the city must say about its source, if anything.
+  std::string_view credit() const {
+    return origin.is_georeferenced && !is_built_in ? "© OpenStreetMap contributors" : "";
+  }
   /// Returns an invalid id if the tile has no ground.
   TileId find_tile(TileKey key) const;
   /// Returns the tiles that a box touches, in order of id.
@@ -230,7 +238,7 @@ struct City {
   }
 
   THRONG_FIELDS(origin, driving_side, is_authored, areas, solids, places, entrances, tiles, levels,
-                slopes, joints, shafts, passages, roads, refuges, props, spawn_points, scenery);
+                slopes, joints, shafts, passages, roads, refuges, props, spawn_points, scenery, is_built_in, timed_closures);
 };
 
 }  // namespace throng::city

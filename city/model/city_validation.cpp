@@ -57,7 +57,7 @@ void check_areas(const Table<AreaId, Area>& areas) {
 void check_tiles(const City& city) {
   constexpr float max_index = max_stored_metres / tile_size;
   constexpr float floor_tolerance = 10;
-  expect(city.tiles.size() > 0, "there is nowhere to walk");
+  expect(city.tiles.size() > 0 || city.roads.links.size() > 0, "there is nowhere to walk or drive");
   const Tile* previous = nullptr;
   check_each("tiles", city.tiles, [&](const Tile& tile) {
     expect_between("row", tile.key.row, -max_index, max_index);
@@ -141,6 +141,14 @@ void check_passages(const City& city) {
       expect((metres[TileKey::of(middle)] += std::max(line.length(), 1.0F)) <= max_metres_on_tile,
              "there are too many one-way lines near it");
     });
+  });
+}
+
+void check_timed_closures(const City& city) {
+  check_each("timed_closures", city.timed_closures, [&](const TimedClosure& closure) {
+    check_each("doors", closure.doors, [&](EntranceId id) { expect(city.entrances.contains(id), "is unknown"); });
+    check_each("places", closure.places, [&](PlaceId id) { expect(city.places.contains(id), "is unknown"); });
+    check_each("patches", closure.patches, [](const Patch& patch) { expect(!patch.shape.empty(), "has no shape"); });
   });
 }
 
@@ -322,6 +330,7 @@ void validate_city(const City& city, std::string_view context) {
     check_levels(city);
     check_places(city);
     check_passages(city);
+    check_timed_closures(city);
     check_level_changes(city.shafts, city);
     check_part("roads", [&] { check_roads(city.roads); });
     expect(city.scenery.buildings.empty() || city.scenery.buildings.size() == city.solids.size(),

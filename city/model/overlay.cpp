@@ -35,6 +35,7 @@ void check_building(const PlacedBuilding& building) {
 void check_edit(const CityEdit& edit) {
   check_fields(edit);
   expect(edit.doors.empty() || edit.kind == CityEdit::Kind::closure, "only a closure has doors");
+  expect(!edit.after_hours || edit.kind == CityEdit::Kind::closure, "only a closure has hours");
   if (!edit.placed_building) return;
   expect(edit.kind == CityEdit::Kind::obstacle, "only an obstacle has a building");
   check_part("placed_building", [&] { check_building(*edit.placed_building); });
@@ -146,9 +147,25 @@ void Overlay::add(CityEdit edit) {
   for (std::size_t index = 0; index < edit.patches.size(); ++index) {
     patch_index_.add(edit.patches[index].shape.bounds(), {key, index});
   }
-  closed_doors_.insert(edit.doors.begin(), edit.doors.end());
+  index_closed(key, edit, true);
   long_sides_ += long_sides_of(edit);
   edits_.emplace_hint(edits_.end(), key, std::move(edit));
+}
+
+void Overlay::index_closed(std::uint64_t key, const CityEdit& edit, bool is_added) {
+  const auto update = [&](auto& index, const auto& entry) {
+    is_added ? void(index.insert(entry)) : void(index.extract(entry));
+  };
+  for (const EntranceId door : edit.doors) {
+    edit.after_hours ? update(doors_after_hours_, std::pair{door, key}) : update(closed_doors_, door);
+  }
+  if (!edit.after_hours) return;
+  for (const PlaceId place : edit.after_hours->places) {
+    update(places_after_hours_, std::pair{place, key});
+  }
+  for (const Vec2 lift : edit.after_hours->lifts) {
+    update(closed_lifts_, std::pair{lift.x, lift.y});
+  }
 }
 
 std::vector<Patch> Overlay::remove(std::uint64_t key) {
@@ -157,9 +174,7 @@ std::vector<Patch> Overlay::remove(std::uint64_t key) {
   for (std::size_t index = 0; index < edit.patches.size(); ++index) {
     patch_index_.remove(edit.patches[index].shape.bounds(), {key, index});
   }
-  for (const EntranceId door : edit.doors) {
-    closed_doors_.erase(closed_doors_.find(door));
-  }
+  index_closed(key, edit, false);
   long_sides_ -= long_sides_of(edit);
   return std::move(edit.patches);
 }

@@ -13,17 +13,16 @@
 
 namespace throng::city {
 
-struct Patch {
-  Level level = ground_level;
-  Shape shape;
+/// The part that only a closure by opening hours has.
+struct AfterHours {
+  /// These are closed one by one, whereas a closed door shuts everything behind it.
+  std::vector<PlaceId> places;
+  std::vector<Vec2> lifts;
+  Tick opens_at = never;
+  /// The same for messages, such as `until 09:00 on Monday`.
+  std::string until;
 
-  bool contains(Position at) const { return at.level == level && shape.contains(at.point); }
-  /// Whether a line on level `on` enters the patch or comes within `margin` of it.
-  bool is_near(const Segment& line, Level line_level, float margin) const;
-  bool operator==(const Patch& other) const {
-    return level == other.level && shape.rings == other.shape.rings;
-  }
-  THRONG_FIELDS(level, shape);
+  THRONG_FIELDS(places, lifts, opens_at, until);
 };
 
 struct CityEdit {
@@ -45,8 +44,11 @@ struct CityEdit {
   HeapOptional<PlacedBuilding> placed_building;
   /// Set if this obstacle is the footprint of a smart object. It stops neither sight nor vehicles.
   ObjectId object;
+  /// Set if this closure follows the map's opening hours. It stops no vehicles, and its doors and
+  /// places admit those who have a key.
+  HeapOptional<AfterHours> after_hours;
 
-  THRONG_FIELDS(kind, name, patches, doors, placed_building, object);
+  THRONG_FIELDS(kind, name, patches, doors, placed_building, object, after_hours);
 };
 
 /// Returns the name of the obstacle edit that holds a placed building's walls.
@@ -95,7 +97,13 @@ class Overlay {
   const std::vector<std::string>& tag_names() const { return tag_names_; }
   /// Returns the tags that an edit gives to its patches.
   GroundTags tags_of(const CityEdit& edit) const;
-  bool is_closed(EntranceId door) const { return closed_doors_.contains(door); }
+  bool is_closed(EntranceId door, bool has_key = false) const {
+    return closed_doors_.contains(door) || (!has_key && after_hours(door) != nullptr);
+  }
+  /// These two return null unless the door or the place is outside its own opening hours.
+  const AfterHours* after_hours(EntranceId door) const { return find_in(doors_after_hours_, door); }
+  const AfterHours* after_hours(PlaceId place) const { return find_in(places_after_hours_, place); }
+  bool is_closed(const Shaft& shaft) const { return closed_lifts_.contains({shaft.point.x, shaft.point.y}); }
 
   /// Whether `is_wanted(edit, patch)` accepts any patch whose bounds overlap the box on that level.
   /// The order is unspecified.
@@ -116,7 +124,19 @@ class Overlay {
   /// An edit's key in `edits_`, and the index of one of its patches.
   using PatchKey = std::pair<std::uint64_t, std::size_t>;
 
+  /// Pairs of an id and the key of an edit that closes it.
+  template <class Closed>
+  using ClosedBy = std::set<std::pair<Closed, std::uint64_t>>;
+
+  template <class Closed>
+  const AfterHours* find_in(const ClosedBy<Closed>& closed, Closed id) const {
+    const auto found = closed.lower_bound({id, 0});
+    if (found == closed.end() || found->first != id) return nullptr;
+    return &*edits_.at(found->second).after_hours;
+  }
   void add(CityEdit edit);
+  /// Adds an edit's doors, places and lifts to their indexes, or removes them.
+  void index_closed(std::uint64_t key, const CityEdit& edit, bool is_added);
   /// Returns the patches of the removed edit.
   std::vector<Patch> remove(std::uint64_t key);
   /// Returns the patches that the edit did not have yet.
@@ -127,8 +147,11 @@ class Overlay {
 
   std::map<std::pair<CityEdit::Kind, std::string>, std::uint64_t> keys_;
   LooseGrid<PatchKey> patch_index_;
-  /// A door is listed once for each edit that closes it.
+  /// A door or a lift is listed once for each edit that closes it.
   std::multiset<EntranceId> closed_doors_;
+  std::multiset<std::pair<float, float>> closed_lifts_;
+  ClosedBy<EntranceId> doors_after_hours_;
+  ClosedBy<PlaceId> places_after_hours_;
   /// The total length of the obstacles' long sides, in metres.
   std::int64_t long_sides_ = 0;
 };

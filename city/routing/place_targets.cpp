@@ -91,9 +91,9 @@ void PlaceTargets::locate(PlaceId id, NavmeshQuery& query) {
   }
 }
 
-void PlaceTargets::append_open(PlaceId place, std::vector<Target>& targets) const {
+void PlaceTargets::append_open(PlaceId place, bool has_key, std::vector<Target>& targets) const {
   for (const Target& target : targets_[place]) {
-    if (!atlas_.overlay().is_closed(target.entrance)) targets.push_back(target);
+    if (!atlas_.overlay().is_closed(target.entrance, has_key)) targets.push_back(target);
   }
 }
 

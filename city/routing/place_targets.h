@@ -28,7 +28,7 @@ class PlaceTargets {
   /// Locates the places that are new, and those whose access points are on the rebuilt tiles.
   void update(std::span<const TileId> rebuilt);
   /// Appends the place's targets, except those at closed doors.
-  void append_open(PlaceId place, std::vector<Target>& targets) const;
+  void append_open(PlaceId place, bool has_key, std::vector<Target>& targets) const;
 
  private:
   void locate(PlaceId id, NavmeshQuery& query);

@@ -23,7 +23,7 @@ class Router::SearchState {
       : atlas_(atlas),
         navmesh_(atlas.city()),
         congestion_(congestion),
-        graph_(navmesh_, atlas.shafts()),
+        graph_(navmesh_, atlas.open_shafts()),
         targets_(atlas, navmesh_),
         searches_([this] { return GraphSearch(navmesh_, graph_, congestion_); }) {
     for (const auto& [name, profile] : profiles) {
@@ -48,7 +48,7 @@ class Router::SearchState {
     const std::vector<TileId> tiles(stale_tiles_.begin(), stale_tiles_.end());
     update_navmesh(tiles);
     const std::vector<TileId> changed =
-        graph_.update(navmesh_, atlas_.shafts(), tiles, atlas_.overlay());
+        graph_.update(navmesh_, atlas_.open_shafts(), tiles, atlas_.overlay());
     targets_.update(tiles);
     for (auto& [key, entry] : profile_graphs_) {
       if (!entry.graph) continue;
@@ -144,10 +144,17 @@ class Router::SearchState {
     std::string mode = query.is_step_free ? "without steps" : "on foot";
     if (!query.profile.empty()) mode += fmt::format(", under the profile \"{}\",", query.profile);
     if (goals.empty()) return fmt::format("there is no way {} to that point", mode);
-    const bool is_closed =
-        std::ranges::all_of(goals, [&](PlaceId id) { return atlas_.is_closed(id); });
-    return fmt::format("there is no way {} to \"{}\"{}", mode, label,
-                       is_closed ? ", which is closed" : "");
+    const auto is_closed = [&](PlaceId id) { return atlas_.is_closed(id, query.has_key); };
+    if (!std::ranges::all_of(goals, is_closed))
+      return fmt::format("there is no way {} to \"{}\"", mode, label);
+    const AfterHours* first_to_open = nullptr;
+    for (const PlaceId id : goals) {
+      const AfterHours* hours = atlas_.after_hours(id);
+      if (hours != nullptr && (first_to_open == nullptr || hours->opens_at < first_to_open->opens_at))
+        first_to_open = hours;
+    }
+    if (first_to_open != nullptr) return fmt::format("\"{}\" is closed {}", label, first_to_open->until);
+    return fmt::format("there is no way {} to \"{}\", which is closed", mode, label);
   }
 
   GroundCosts costs_of(const Profile& profile) const {
@@ -243,11 +250,14 @@ class Router::SearchState {
                std::max(cost_per_metre, 1.0F)};
   }
 
-  std::optional<Route> to_places(const RouteQuery& query, std::span<const PlaceId> goals,
+  std::optional<Route> to_places(const RouteQuery& query, std::vector<PlaceId> goals,
                                  const WeightedGraph& weights) {
+    if (!query.has_key)
+      std::erase_if(goals, [&](PlaceId id) { return atlas_.overlay().after_hours(id) != nullptr; });
+    if (goals.empty()) return std::nullopt;
     const auto list_targets = [&] {
       std::vector<Target> targets;
-      std::ranges::for_each(goals, [&](PlaceId goal) { targets_.append_open(goal, targets); });
+      std::ranges::for_each(goals, [&](PlaceId goal) { targets_.append_open(goal, query.has_key, targets); });
       return targets;
     };
     std::optional<Way> way = straight_way(query.from, goals, weights);

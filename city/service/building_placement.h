@@ -10,7 +10,7 @@ namespace throng::city {
 std::vector<Change> changes_for(const proto::Building& building, const Atlas& atlas);
 
 /// Places the buildings that a run starts with, so that its scenario and rules can name their
-/// places. CITY and `world` each call this. Throws InputError, with the file and line.
+/// places. Throws InputError, with the file and line.
 void place_initial_buildings(const proto::RunSpec& run, Atlas& atlas);
 
 }  // namespace throng::city

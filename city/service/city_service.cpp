@@ -141,8 +141,21 @@ void CityService::run_grant() {
     for (const LiveCity::Applied& applied : city_.apply_due(participant_.tick())) {
       announce(applied);
     }
+    follow_opening_hours();
   }
   post_opened_ways();
+}
+
+// Hundreds of shops can close in one minute, so they share an event.
+void CityService::follow_opening_hours() {
+  bool has_closed = false;
+  bool has_opened = false;
+  for (const LiveCity::Applied& applied : city_.apply_opening_hours(participant_.tick())) {
+    (applied.change.removes ? has_opened : has_closed) = true;
+    post_change(applied);
+  }
+  if (has_closed) participant_.emit("closed", "city", "opening hours");
+  if (has_opened) participant_.emit("reopened", "city", "opening hours");
 }
 
 void CityService::watch_ways(const proto::WatchWays& request) {

@@ -26,6 +26,7 @@ class CityService {
   void place(const proto::Footprints& message);
   void place_building(const proto::Building& building);
   void watch_ways(const proto::WatchWays& request);
+  void follow_opening_hours();
   void post_opened_ways();
   void announce(const LiveCity::Applied& applied);
   void post_change(const LiveCity::Applied& applied);

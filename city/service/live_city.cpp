@@ -23,16 +23,13 @@ City load_or_import(const proto::RunSpec& run, const CompileProgress& progress) 
                                   {.x = run.origin().x(), .y = run.origin().y()});
     return compile(draft, progress);
   }
-  if (run.has_town_size())
-    return import_map_xml(town_xml(static_cast<int>(run.town_size())), "Town", progress).city;
+  if (run.has_town_size()) {
+    City town = import_map_xml(town_xml(static_cast<int>(run.town_size())), "Town", progress).city;
+    town.is_built_in = true;
+    return town;
+  }
   return is_city_file(run.city_file()) ? load_city(run.city_file())
                                        : import_file(run.city_file(), {}, progress).city;
-}
-
-Atlas initial_atlas(City city, const proto::RunSpec& run) {
-  Atlas atlas(std::move(city));
-  place_initial_buildings(run, atlas);
-  return atlas;
 }
 
 }  // namespace
@@ -56,6 +53,7 @@ LiveCity::LiveCity(City city, const proto::RunSpec& run, StateReader* saved)
       profiles_(profiles_of(run)),
       router_(atlas_, profiles_),
       road_router_(atlas_),
+      closing_times_(atlas_, run),
       schedule_(run.changes().begin(), run.changes().end()) {
   std::ranges::stable_sort(schedule_, {}, &proto::Change::at);
   Overlay trial_overlay = atlas_.overlay();
@@ -113,6 +111,14 @@ std::vector<LiveCity::Applied> LiveCity::apply_due(Tick tick) {
     } catch (const InputError&) {
       continue;  // The change was valid at the start, so a command has since lifted its edit.
     }
+  }
+  return all;
+}
+
+std::vector<LiveCity::Applied> LiveCity::apply_opening_hours(Tick tick) {
+  std::vector<Applied> all;
+  for (Change& change : closing_times_.take_due(tick)) {
+    all.push_back(apply(std::move(change)));
   }
   return all;
 }

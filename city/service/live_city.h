@@ -6,6 +6,7 @@
 #include "city/routing/road_router.h"
 #include "city/routing/router.h"
 #include "proto/run.pb.h"
+#include "city/service/closing_times.h"
 
 namespace throng::city {
 
@@ -42,6 +43,8 @@ class LiveCity {
   Applied apply(Change change);
   /// Applies the scheduled changes that have become due.
   std::vector<Applied> apply_due(Tick tick);
+  /// Opens and closes whatever the map's opening hours say by now.
+  std::vector<Applied> apply_opening_hours(Tick tick);
 
   /// Throws InputError, and changes nothing, if a shaft is out of range.
   void set_shafts(std::vector<Shaft> shafts);
@@ -63,6 +66,7 @@ class LiveCity {
   Profiles profiles_;
   Router router_;
   RoadRouter road_router_;
+  ClosingTimes closing_times_;
   /// The changes are sorted by time.
   std::vector<proto::Change> schedule_;
   std::uint32_t next_scheduled_ = 0;

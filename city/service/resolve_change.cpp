@@ -164,9 +164,15 @@ Change resolve_change(const proto::Change& change, const Atlas& atlas, const Ove
   if (name.empty()) throw InputError("a change needs a name");
   if (change.lifts()) {
     if (overlay.find(kind, name) != nullptr) return result;
+    const std::span<const PlaceId> places = atlas.place_names().find(change.name());
+    const AfterHours* hours = places.empty() ? nullptr : atlas.after_hours(places.front());
+    if (kind == Kind::closure && hours != nullptr) {
+      throw InputError("\"{}\" is closed {} by the map's opening hours, which a run follows unless it has --opening-hours false",
+                       unquoted(change.name()), hours->until);
+    }
     NearMatch match(name);
     for (const CityEdit& edit : overlay.edits()) {
-      if (edit.kind == kind && !edit.object) match.consider(edit.name);
+      if (edit.kind == kind && !edit.object && !edit.after_hours) match.consider(edit.name);
     }
     const char* what = kind == Kind::closure ? "nothing is closed under the name"
                        : kind == Kind::tag   ? "no ground has been tagged"

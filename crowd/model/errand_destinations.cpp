@@ -13,7 +13,7 @@ int band_of(float y) {
 
 }  // namespace
 
-ErrandDestinations::ErrandDestinations(const city::Atlas& atlas) {
+ErrandDestinations::ErrandDestinations(const city::Atlas& atlas) : atlas_(atlas) {
   const bool has_one_way_lines = !std::ranges::all_of(atlas.city().passages, std::ranges::empty,
                                                       &city::Passage::one_way_lines);
   for (const PlaceId id : atlas.compiled_places()) {
@@ -37,6 +37,9 @@ ErrandDestinations::Range ErrandDestinations::between(const Destination& first,
 
 PlaceId ErrandDestinations::choose(Vec2 from, NetworkId network, PlaceId other_than,
                                    Random& random) const {
+  const auto will_do = [&](PlaceId place) {
+    return place != other_than && atlas_.after_hours(place) == nullptr;
+  };
   const Box box = Box::around(from, max_errand_distance);
   std::vector<Range> bands;
   std::size_t count = 0;
@@ -55,13 +58,19 @@ PlaceId ErrandDestinations::choose(Vec2 from, NetworkId network, PlaceId other_t
     const Destination& destination = (*band)[index];
     const float apart = distance(from, {destination.x, destination.y});
     if (apart >= min_errand_distance && apart <= max_errand_distance &&
-        destination.place != other_than)
+        will_do(destination.place))
       return destination.place;
   }
 
   const Range all = all_on(network);
-  const PlaceId any = all[random.below(all.size() - 1)].place;
-  return any == other_than ? all.back().place : any;
+  const PlaceId drawn = all[random.below(all.size() - 1)].place;
+  const PlaceId any = drawn == other_than ? all.back().place : drawn;
+  if (will_do(any)) return any;
+  std::vector<PlaceId> open;
+  for (const Destination& destination : all) {
+    if (will_do(destination.place)) open.push_back(destination.place);
+  }
+  return open.empty() ? any : open[random.below(open.size())];
 }
 
 }  // namespace throng::crowd

@@ -15,8 +15,8 @@ class ErrandDestinations {
   /// Whether the network has at least two places to walk between.
   bool has_errands(NetworkId network) const { return all_on(network).size() >= 2; }
 
-  /// Picks uniformly among the places 150 m to 1 km from `from` in a straight line, or failing that
-  /// among all places on the network. Requires `has_errands(network)`.
+  /// Picks uniformly among the open places 150 m to 1 km from `from` in a straight line, or failing
+  /// that among all on the network. It picks a closed one only if none is open. Requires `has_errands(network)`.
   PlaceId choose(Vec2 from, NetworkId network, PlaceId other_than, Random& random) const;
 
  private:
@@ -35,6 +35,7 @@ class ErrandDestinations {
   Range between(const Destination& first, const Destination& last) const;
   Range all_on(NetworkId network) const { return between({network, INT_MIN}, {network, INT_MAX}); }
 
+  const city::Atlas& atlas_;
   /// Sorted, for range queries by network, band and x.
   std::vector<Destination> destinations_;
 };

@@ -196,7 +196,7 @@ void PlanExecutor::handle_confirmation(std::uint64_t tag, bool is_inside) {
 }
 
 void PlanExecutor::reroute_around(const city::CityEdit& city_edit) {
-  if (city_edit.patches.empty() && city_edit.doors.empty()) return;
+  if (city_edit.patches.empty() && city_edit.doors.empty() && !city_edit.after_hours) return;
   const agentlib::EditedArea barrier(city_edit);
   const std::vector<PersonId> blocked = context_.population.people().blocked_by(city_edit);
   const auto is_affected = [&](PersonId id) { return std::ranges::binary_search(blocked, id); };

@@ -52,6 +52,8 @@ void set_goal(const RunView& run, const CityRequest& request, city::RouteQuery& 
                           (is_cut_off && run.goal(requester).action_kind() == Action::Kind::leave);
   query.goal = may_choose || !run->destination ? run.goal().place : "";
   if (query.goal.empty()) query.place = run->destination;
+  // A mind knows a place by its id only if that is its own home, work or school.
+  query.has_key = query.place && query.place == run->cold->errand_place;
   if (query.goal.empty() && !query.place) query.point = run->point();
   const Plan& plan = run.plan();
   query.accepts_nearest = plan.kind == Plan::Kind::escape;

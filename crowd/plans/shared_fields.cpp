@@ -410,7 +410,7 @@ void SharedFields::add_targets(const SharedField& field, agentlib::FieldRequest&
   if (destination.waypoint) return request.targets.push_back({.position = *destination.waypoint});
   if (destination.place) return add_place(destination.place, within, atlas, request.targets);
   for (const PlaceId place : atlas.place_names().find(destination.goal)) {
-    if (atlas.building_with_place(place) == nullptr)
+    if (atlas.building_with_place(place) == nullptr && atlas.overlay().after_hours(place) == nullptr)
       add_place(place, within, atlas, request.targets);
   }
 }
@@ -474,7 +474,8 @@ void SharedFields::on_city_change(const city::CityEdit& edit) {
              std::ranges::count(field->second->blocks, patch.level, &agentlib::BlockKey::level) > 0;
     };
     const auto is_changed = [&](const TravelField::Target& target) {
-      return std::ranges::count(edit.doors, target.entrance) > 0;
+      return std::ranges::count(edit.doors, target.entrance) > 0 ||
+             (edit.after_hours && std::ranges::count(edit.after_hours->places, target.place) > 0);
     };
     if (std::ranges::none_of(edit.patches, is_on_field) &&
         std::ranges::none_of(field->second->targets, is_changed))

@@ -151,6 +151,20 @@ void lose_patience(RunHandle run) {
   std::ranges::for_each(run.members(), [&](PersonId member) { watch_way(run, member); });
 }
 
+/// An errand to a place that has closed for the day turns to another, which is no failure.
+bool turn_to_open_place(RunHandle run) {
+  const auto is_after_hours = [&](PlaceId id) { return run.context.atlas.after_hours(id) != nullptr; };
+  if (run.plan().kind != Plan::Kind::errands || !run->destination || !is_after_hours(run->destination))
+    return false;
+  Random random = run.random("open place");
+  const PlaceId other = run.context.errand_destinations.choose(
+      run.position().point, run.group().network, run->destination, random);
+  if (is_after_hours(other)) return false;
+  run->destination = other;
+  run.request(run->phase == Phase::routing ? RoutePurpose::trip_start : RoutePurpose::detour);
+  return true;
+}
+
 void join_wait(RunHandle run, PersonId member) {
   run.count_start(member);
   add_waiter(run, member, "");
@@ -167,6 +181,7 @@ constexpr Leg wait_leg{.on_timer = lose_patience,
 void wait_for_way(RunHandle run, const city::RouteAnswer& answer) {
   const bool is_fleeing = !answer.route.empty();
   if (run->object()) return choose_another_object(run);
+  if (turn_to_open_place(run)) return;
   if (run.plan().patience == 0 && !is_fleeing) return fail_errand(run, answer.failure);
   add_all_waiters(run, answer.failure);
   enter_wait_leg(run, is_fleeing);

@@ -172,6 +172,10 @@ void Spawner::add_on_street(GroupId group, const SpawnSpec& spawn_spec, std::uin
     std::erase_if(errand_starts_, [&](const auto& spot) {
       return !context_.errand_destinations.has_errands(spot.network);
     });
+    const auto is_closed = [&](const city::SpawnPoint& spot) {
+      return context_.atlas.overlay().has(city::CityEdit::Kind::closure, {spot.point});
+    };
+    if (!std::ranges::all_of(errand_starts_, is_closed)) std::erase_if(errand_starts_, is_closed);
   }
   if (errand_starts_.empty())
     throw InputError(

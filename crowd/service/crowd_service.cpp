@@ -44,6 +44,7 @@ void to_wire(const Outbox::RouteRequest& request, proto::FindRoutes::Query& wire
   proto::to_wire(request.query.from, *wire.mutable_from());
   wire.set_profile(request.query.profile);
   wire.set_step_free(request.query.is_step_free);
+  wire.set_has_key(request.query.has_key);
   wire.set_settles_for_near(request.query.accepts_nearest);
   wire.mutable_visitor()->Assign(request.query.visitor_kinds.begin(),
                                  request.query.visitor_kinds.end());
@@ -192,6 +193,11 @@ void CrowdService::apply(std::span<const city::Change> changes) {
     if (change.edit.placed_building) rule_feed_.on_places_added();
     std::ranges::copy(change.edit.patches, std::back_inserter(all.patches));
     std::ranges::copy(change.edit.doors, std::back_inserter(all.doors));
+    if (const auto& hours = change.edit.after_hours) {
+      if (!all.after_hours) all.after_hours = city::AfterHours();
+      std::ranges::copy(hours->places, std::back_inserter(all.after_hours->places));
+      std::ranges::copy(hours->lifts, std::back_inserter(all.after_hours->lifts));
+    }
   }
 }
 

@@ -242,11 +242,11 @@ std::vector<proto::Order> crowd_orders(const RunSpec& current, const RunSpec& wa
 std::vector<std::string> edits_needing_restart(const RunSpec& initial, const RunSpec& current,
                                                const RunSpec& wanted) {
   const std::map<std::string, std::vector<const char*>> fixed_fields{
-      {"the city", {"city_file", "walkable", "town_size", "keeps_left", "origin"}},
+      {"the city", {"city_file", "walkable", "town_size", "keeps_left", "origin", "ignores_opening_hours"}},
       {"traffic", {"cars", "bicycles", "without_buses", "timetable"}},
       {"the walking parameters", {"walking"}},
       {"the seed", {"seed"}},
-      {"the start", {"start"}},
+      {"the start", {"start", "date"}},
       {"orders and events", {"orders"}},
       {"timed changes", {"changes"}},
       {"objects without a name, and timed commands", {"object_commands"}}};

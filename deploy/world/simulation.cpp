@@ -3,16 +3,10 @@
 #include "agentlib/core/walking_parameters.h"
 #include "agentlib/shards/agent_directory.h"
 #include "base/check.h"
-#include "city/service/building_placement.h"
+#include "city/service/closing_times.h"
 
 namespace throng::deploy {
 namespace {
-
-city::Atlas initial_atlas(city::City compiled, const proto::RunSpec& run) {
-  city::Atlas atlas(std::move(compiled));
-  city::place_initial_buildings(run, atlas);
-  return atlas;
-}
 
 /// A scenario's values were checked as it was read, so only a damaged run.bin is refused here.
 agentlib::WalkingParameters walking_parameters_of(const proto::RunSpec& run) {
@@ -54,7 +48,7 @@ Simulation::Simulation(proto::Participant& crowd_link, proto::Participant& objec
                        city::City compiled, agentlib::Ranks* ranks)
     : crowd_link_(crowd_link),
       object_link_(object_link),
-      atlas_(initial_atlas(std::move(compiled), crowd_link.run())),
+      atlas_(city::initial_atlas(std::move(compiled), crowd_link.run())),
       population_(atlas_, crowd_link.run().seed(), walking_parameters_of(crowd_link.run()), ranks),
       objects_(object_link, atlas_, population_.for_objects()),
       crowd_(crowd_link, with_footprints(atlas_, objects_.objects()), population_,

@@ -98,9 +98,11 @@ struct RouteQuery {
   /// goes a really different way, and saves at least `min_gain` seconds.
   std::vector<Position> present_route;
   float min_gain = 0;
+  /// For somebody who lives, works or studies at `place`, and so gets in outside its opening hours.
+  bool has_key = false;
 
   THRONG_FIELDS(from, place, goal, profile, point, is_step_free, accepts_nearest, visitor_kinds,
-                danger, present_route, min_gain);
+                danger, present_route, min_gain, has_key);
 };
 
 struct RouteAnswer {
