@@ -331,8 +331,10 @@ std::optional<Errand> Minds::errand_for(const Mind& mind, const agentlib::Appoin
   }
   if (choices.empty()) return std::nullopt;
   const auto is_after_hours = [&](const Errand& choice) {
-    return !choice.place && std::ranges::all_of(context_.atlas.place_names().find(choice.what),
-                               [&](PlaceId id) { return context_.atlas.after_hours(id) != nullptr; });
+    return !choice.place &&
+           std::ranges::all_of(context_.atlas.place_names().find(choice.what), [&](PlaceId id) {
+             return context_.atlas.after_hours(id) != nullptr;
+           });
   };
   if (!std::ranges::all_of(choices, is_after_hours)) std::erase_if(choices, is_after_hours);
   return choices[place_draw % choices.size()];

@@ -15,9 +15,9 @@ class EditedArea {
  public:
   explicit EditedArea(const city::CityEdit& city_edit)
       : patches_(city_edit.patches),
-        patch_index_(BoxIndex::of(patches_, [](const city::Patch& patch) {
-          return patch.shape.bounds().grown(route_margin);
-        })),
+        patch_index_(BoxIndex::of(
+            patches_,
+            [](const city::Patch& patch) { return patch.shape.bounds().grown(route_margin); })),
         doors_(city_edit.doors.begin(), city_edit.doors.end()) {
     if (!city_edit.after_hours) return;
     places_.insert(city_edit.after_hours->places.begin(), city_edit.after_hours->places.end());

@@ -116,6 +116,8 @@ void AccessFinder::add_entrances(std::span<const DoorCandidate> doors) {
       entrance.doorstep = candidate.access.point;
       candidate.access.entrance = city_.entrances.add(entrance);
       entrances_by_building_[building].push_back(candidate.access);
+      if (const OpeningHours& open = candidate.door->open; !open.is_always())
+        city_.timed_closures.push_back({.open = open, .doors = {candidate.access.entrance}});
     }
   }
   share_entrances();
@@ -216,7 +218,8 @@ void AccessFinder::add_place(Site site) {
   if (place.access_points.empty()) ++report_.left_out["places that cannot be reached on foot"];
   if (place.access_points.empty() && !place.name.empty() && ++unreachable_named_ <= max_named)
     report_.notes.push_back(fmt::format("\"{}\" cannot be reached on foot", place.name));
-  city_.places.add(std::move(place));
+  const PlaceId id = city_.places.add(std::move(place));
+  if (!site.open.is_always()) city_.timed_closures.push_back({.open = site.open, .places = {id}});
 }
 
 void AccessFinder::add_spawn_points(std::span<const Vec2> points) {

@@ -9,6 +9,7 @@
 #include "city/compile/access_finder.h"
 #include "city/compile/area_tree.h"
 #include "city/compile/floor.h"
+#include "city/compile/timed_closures.h"
 #include "city/mesh/builder/navmesh_builder.h"
 
 namespace throng::city {
@@ -161,6 +162,7 @@ City compile(CityDraft& draft, const CompileProgress& progress) {
   }
   finder.add_spawn_points(draft.spawn_candidates);
   finder.add_refuges(draft.shelter_candidates);
+  settle_timed_closures(city, draft);
   draft.report.found["places"] = city.places.size();
   draft.report.found["entrances that can be reached"] = city.entrances.size();
   draft.report.inferred["points of cover and shelter"] = city.refuges.size();

@@ -51,7 +51,8 @@ void DoorPlacer::add(const DoorPath& door_path, bool is_fallback) {
   by_building_[entrance.building].push_back(door_path);
 }
 
-void DoorPlacer::add_mapped(SolidId building, Vec2 position, std::string door_kind, OpeningHours open) {
+void DoorPlacer::add_mapped(SolidId building, Vec2 position, std::string door_kind,
+                            OpeningHours open) {
   const Segment wall = draft_.city.solids[building].shape.edge_nearest_to(position);
   DoorPath door_path = path_to(building, wall, position, infinity);
   door_path.entrance.door_kind = std::move(door_kind);

@@ -23,7 +23,8 @@ class DoorPlacer {
   DoorPlacer(CityDraft& draft, const StreetLines& lines, std::vector<Segment> obstacles);
 
   /// Adds a door that the input shows.
-  void add_mapped(SolidId building, Vec2 position, std::string door_kind = "", OpeningHours open = {});
+  void add_mapped(SolidId building, Vec2 position, std::string door_kind = "",
+                  OpeningHours open = {});
   /// Infers doors for the draft's sites that have none near enough.
   void add_for_sites();
 

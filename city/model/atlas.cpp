@@ -243,14 +243,16 @@ const AfterHours* Atlas::after_hours(PlaceId id) const {
   for (const AccessPoint& access : place.access_points) {
     const Position at = standing_point_of(access, place);
     const AfterHours* found = overlay_.after_hours(access.entrance);
-    overlay_.any_patch_in({at.point, at.point}, at.level, [&](const CityEdit& edit, const Patch& patch) {
-      if (edit.after_hours && patch.contains(at) &&
-          (found == nullptr || edit.after_hours->opens_at > found->opens_at))
-        found = &*edit.after_hours;
-      return false;
-    });
+    overlay_.any_patch_in({at.point, at.point}, at.level,
+                          [&](const CityEdit& edit, const Patch& patch) {
+                            if (edit.after_hours && patch.contains(at) &&
+                                (found == nullptr || edit.after_hours->opens_at > found->opens_at))
+                              found = &*edit.after_hours;
+                            return false;
+                          });
     if (found == nullptr) return nullptr;
-    if (first_to_open == nullptr || found->opens_at < first_to_open->opens_at) first_to_open = found;
+    if (first_to_open == nullptr || found->opens_at < first_to_open->opens_at)
+      first_to_open = found;
   }
   return first_to_open;
 }

@@ -238,7 +238,8 @@ struct City {
   }
 
   THRONG_FIELDS(origin, driving_side, is_authored, areas, solids, places, entrances, tiles, levels,
-                slopes, joints, shafts, passages, roads, refuges, props, spawn_points, scenery, is_built_in, timed_closures);
+                slopes, joints, shafts, passages, roads, refuges, props, spawn_points, scenery,
+                is_built_in, timed_closures);
 };
 
 }  // namespace throng::city

@@ -146,9 +146,12 @@ void check_passages(const City& city) {
 
 void check_timed_closures(const City& city) {
   check_each("timed_closures", city.timed_closures, [&](const TimedClosure& closure) {
-    check_each("doors", closure.doors, [&](EntranceId id) { expect(city.entrances.contains(id), "is unknown"); });
-    check_each("places", closure.places, [&](PlaceId id) { expect(city.places.contains(id), "is unknown"); });
-    check_each("patches", closure.patches, [](const Patch& patch) { expect(!patch.shape.empty(), "has no shape"); });
+    check_each("doors", closure.doors,
+               [&](EntranceId id) { expect(city.entrances.contains(id), "is unknown"); });
+    check_each("places", closure.places,
+               [&](PlaceId id) { expect(city.places.contains(id), "is unknown"); });
+    check_each("patches", closure.patches,
+               [](const Patch& patch) { expect(!patch.shape.empty(), "has no shape"); });
   });
 }
 

@@ -157,7 +157,8 @@ void Overlay::index_closed(std::uint64_t key, const CityEdit& edit, bool is_adde
     is_added ? void(index.insert(entry)) : void(index.extract(entry));
   };
   for (const EntranceId door : edit.doors) {
-    edit.after_hours ? update(doors_after_hours_, std::pair{door, key}) : update(closed_doors_, door);
+    edit.after_hours ? update(doors_after_hours_, std::pair{door, key})
+                     : update(closed_doors_, door);
   }
   if (!edit.after_hours) return;
   for (const PlaceId place : edit.after_hours->places) {

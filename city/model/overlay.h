@@ -103,7 +103,9 @@ class Overlay {
   /// These two return null unless the door or the place is outside its own opening hours.
   const AfterHours* after_hours(EntranceId door) const { return find_in(doors_after_hours_, door); }
   const AfterHours* after_hours(PlaceId place) const { return find_in(places_after_hours_, place); }
-  bool is_closed(const Shaft& shaft) const { return closed_lifts_.contains({shaft.point.x, shaft.point.y}); }
+  bool is_closed(const Shaft& shaft) const {
+    return closed_lifts_.contains({shaft.point.x, shaft.point.y});
+  }
 
   /// Whether `is_wanted(edit, patch)` accepts any patch whose bounds overlap the box on that level.
   /// The order is unspecified.

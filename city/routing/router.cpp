@@ -150,10 +150,12 @@ class Router::SearchState {
     const AfterHours* first_to_open = nullptr;
     for (const PlaceId id : goals) {
       const AfterHours* hours = atlas_.after_hours(id);
-      if (hours != nullptr && (first_to_open == nullptr || hours->opens_at < first_to_open->opens_at))
+      if (hours != nullptr &&
+          (first_to_open == nullptr || hours->opens_at < first_to_open->opens_at))
         first_to_open = hours;
     }
-    if (first_to_open != nullptr) return fmt::format("\"{}\" is closed {}", label, first_to_open->until);
+    if (first_to_open != nullptr)
+      return fmt::format("\"{}\" is closed {}", label, first_to_open->until);
     return fmt::format("there is no way {} to \"{}\", which is closed", mode, label);
   }
 
@@ -257,7 +259,8 @@ class Router::SearchState {
     if (goals.empty()) return std::nullopt;
     const auto list_targets = [&] {
       std::vector<Target> targets;
-      std::ranges::for_each(goals, [&](PlaceId goal) { targets_.append_open(goal, query.has_key, targets); });
+      std::ranges::for_each(
+          goals, [&](PlaceId goal) { targets_.append_open(goal, query.has_key, targets); });
       return targets;
     };
     std::optional<Way> way = straight_way(query.from, goals, weights);

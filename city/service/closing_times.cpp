@@ -47,8 +47,8 @@ std::vector<Change> ClosingTimes::take_due(Tick tick) {
     if (!is_open) {
       edit.patches = closure.patches;
       edit.doors = closure.doors;
-      edit.after_hours = AfterHours{closure.places, closure.lifts, next,
-                                    describe_opening(next, tick, calendar_)};
+      edit.after_hours =
+          AfterHours{closure.places, closure.lifts, next, describe_opening(next, tick, calendar_)};
     }
     changes.push_back({std::move(edit), is_open});
   }

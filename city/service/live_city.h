@@ -5,8 +5,8 @@
 #include "city/import/import.h"
 #include "city/routing/road_router.h"
 #include "city/routing/router.h"
-#include "proto/run.pb.h"
 #include "city/service/closing_times.h"
+#include "proto/run.pb.h"
 
 namespace throng::city {
 

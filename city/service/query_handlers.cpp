@@ -141,7 +141,7 @@ RouteQuery route_query_of(const proto::FindRoutes::Query& wire) {
                    .accepts_nearest = wire.settles_for_near(),
                    .visitor_kinds = {wire.visitor().begin(), wire.visitor().end()},
                    .min_gain = wire.min_gain(),
- .has_key = wire.has_key()};
+                   .has_key = wire.has_key()};
   if (wire.has_place()) query.place = {wire.place()};
   if (wire.has_point()) query.point = proto::position_of(wire.point());
   if (wire.has_danger())

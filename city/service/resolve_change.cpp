@@ -167,8 +167,10 @@ Change resolve_change(const proto::Change& change, const Atlas& atlas, const Ove
     const std::span<const PlaceId> places = atlas.place_names().find(change.name());
     const AfterHours* hours = places.empty() ? nullptr : atlas.after_hours(places.front());
     if (kind == Kind::closure && hours != nullptr) {
-      throw InputError("\"{}\" is closed {} by the map's opening hours, which a run follows unless it has --opening-hours false",
-                       unquoted(change.name()), hours->until);
+      throw InputError(
+          "\"{}\" is closed {} by the map's opening hours, which a run follows unless it has "
+          "--opening-hours false",
+          unquoted(change.name()), hours->until);
     }
     NearMatch match(name);
     for (const CityEdit& edit : overlay.edits()) {

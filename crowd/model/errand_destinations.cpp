@@ -57,8 +57,7 @@ PlaceId ErrandDestinations::choose(Vec2 from, NetworkId network, PlaceId other_t
     }
     const Destination& destination = (*band)[index];
     const float apart = distance(from, {destination.x, destination.y});
-    if (apart >= min_errand_distance && apart <= max_errand_distance &&
-        will_do(destination.place))
+    if (apart >= min_errand_distance && apart <= max_errand_distance && will_do(destination.place))
       return destination.place;
   }
 

@@ -16,7 +16,8 @@ class ErrandDestinations {
   bool has_errands(NetworkId network) const { return all_on(network).size() >= 2; }
 
   /// Picks uniformly among the open places 150 m to 1 km from `from` in a straight line, or failing
-  /// that among all on the network. It picks a closed one only if none is open. Requires `has_errands(network)`.
+  /// that among all on the network. It picks a closed one only if none is open. Requires
+  /// `has_errands(network)`.
   PlaceId choose(Vec2 from, NetworkId network, PlaceId other_than, Random& random) const;
 
  private:

@@ -410,7 +410,8 @@ void SharedFields::add_targets(const SharedField& field, agentlib::FieldRequest&
   if (destination.waypoint) return request.targets.push_back({.position = *destination.waypoint});
   if (destination.place) return add_place(destination.place, within, atlas, request.targets);
   for (const PlaceId place : atlas.place_names().find(destination.goal)) {
-    if (atlas.building_with_place(place) == nullptr && atlas.overlay().after_hours(place) == nullptr)
+    if (atlas.building_with_place(place) == nullptr &&
+        atlas.overlay().after_hours(place) == nullptr)
       add_place(place, within, atlas, request.targets);
   }
 }

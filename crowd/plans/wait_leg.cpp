@@ -153,8 +153,11 @@ void lose_patience(RunHandle run) {
 
 /// An errand to a place that has closed for the day turns to another, which is no failure.
 bool turn_to_open_place(RunHandle run) {
-  const auto is_after_hours = [&](PlaceId id) { return run.context.atlas.after_hours(id) != nullptr; };
-  if (run.plan().kind != Plan::Kind::errands || !run->destination || !is_after_hours(run->destination))
+  const auto is_after_hours = [&](PlaceId id) {
+    return run.context.atlas.after_hours(id) != nullptr;
+  };
+  if (run.plan().kind != Plan::Kind::errands || !run->destination ||
+      !is_after_hours(run->destination))
     return false;
   Random random = run.random("open place");
   const PlaceId other = run.context.errand_destinations.choose(

@@ -242,7 +242,8 @@ std::vector<proto::Order> crowd_orders(const RunSpec& current, const RunSpec& wa
 std::vector<std::string> edits_needing_restart(const RunSpec& initial, const RunSpec& current,
                                                const RunSpec& wanted) {
   const std::map<std::string, std::vector<const char*>> fixed_fields{
-      {"the city", {"city_file", "walkable", "town_size", "keeps_left", "origin", "ignores_opening_hours"}},
+      {"the city",
+       {"city_file", "walkable", "town_size", "keeps_left", "origin", "ignores_opening_hours"}},
       {"traffic", {"cars", "bicycles", "without_buses", "timetable"}},
       {"the walking parameters", {"walking"}},
       {"the seed", {"seed"}},

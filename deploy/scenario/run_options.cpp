@@ -125,7 +125,8 @@ const std::vector<RunOption> all_options{
      [](RunSettings& run, Value value) {
        run.spec.set_date(city::format_date(city::parse_date(value)));
      }},
-    {"opening-hours", "true|false", "Whether places and paths close when the map says (true)", Use::run,
+    {"opening-hours", "true|false", "Whether places and paths close when the map says (true)",
+     Use::run,
      [](RunSettings& run, Value value) { run.spec.set_ignores_opening_hours(!parse_flag(value)); }},
     {"town", "BLOCKS", "The size of the built-in town, in blocks across (4)", Use::run,
      [](RunSettings& run, Value value) {
