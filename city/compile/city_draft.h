@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "city/compile/import_report.h"
 #include "city/model/city.h"
 
 namespace throng::city {
@@ -80,16 +81,6 @@ struct Site {
 struct JointZone {
   std::array<Level, 2> levels{};
   Shape shape;
-};
-
-/// The summary of an import: counts keyed by description, and notes on individual problems.
-struct ImportReport {
-  using Counts = std::map<std::string, std::size_t>;
-
-  Counts found;
-  Counts inferred;
-  Counts left_out;
-  std::vector<std::string> notes;
 };
 
 struct CityDraft {

@@ -5,11 +5,13 @@
 #include "base/geometry_3d.h"
 #include "base/region/region.h"
 #include "base/text.h"
+#include "city/import/osm/barrier_lines.h"
 #include "city/import/osm/reader/driving_side.h"
 #include "city/import/osm/road_network/road_graphs.h"
 #include "city/import/osm/scenery/map_scenery.h"
 #include "city/import/osm/streets/levels.h"
 #include "city/import/osm/streets/streets.h"
+#include "city/import/osm/tag_report.h"
 
 namespace throng::city {
 namespace {
@@ -327,7 +329,9 @@ std::vector<Block> blocks_of(const Map& map, std::span<const Way> ways, const Bo
 
 }  // namespace
 
-void draft_map(const Map& map, CityDraft& draft) {
+void draft_map(Map map, CityDraft& draft) {
+  report_tags(map, draft.report);
+  attach_barriers(map, draft.report);
   draft.city.origin = {.is_georeferenced = true, .lon_lat = map.centre};
   draft.city.driving_side = driving_side_at(map.centre);
 

@@ -6,6 +6,6 @@
 namespace throng::city {
 
 /// Interprets a map, and adds its areas, ground, doors and places to the draft.
-void draft_map(const Map& map, CityDraft& draft);
+void draft_map(Map map, CityDraft& draft);
 
 }  // namespace throng::city

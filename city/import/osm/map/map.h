@@ -2,6 +2,7 @@
 
 // An OpenStreetMap extract as read, in local metres and not yet interpreted.
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <map>
@@ -29,6 +30,8 @@ class Tags {
   bool is(std::string_view key, std::initializer_list<std::string_view> values) const {
     return std::find(values.begin(), values.end(), (*this)[key]) != values.end();
   }
+  auto begin() const { return values_.begin(); }
+  auto end() const { return values_.end(); }
   bool operator==(const Tags&) const = default;
 
  private:

@@ -16,6 +16,17 @@ std::size_t end_of_number(std::string_view text) {
                   text.size());
 }
 
+/// Parses a number and one of the units, each of which is given with its factor.
+std::optional<float> quantity_in(std::string_view value,
+                                 std::initializer_list<std::pair<std::string_view, float>> units) {
+  const std::string folded = fold(value);
+  const std::string_view text = std::string_view(folded).substr(folded.starts_with('~') ? 1 : 0);
+  const auto number = number_in(text);
+  const auto* unit = std::ranges::find(units, trim(text.substr(end_of_number(text))),
+                                       &std::pair<std::string_view, float>::first);
+  return number && unit != units.end() ? std::optional(*number * unit->second) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<float> number_in(std::string_view value) {
@@ -41,8 +52,30 @@ std::optional<float> length_in(std::string_view value) {
     const std::size_t inches_at = std::min(unit.find_first_of("0123456789"), unit.size());
     return *number * foot + number_in(unit.substr(inches_at)).value_or(0) * inch;
   }
-  if (unit.starts_with('"') || unit.starts_with("in")) return *number * inch;
-  return *number * (unit == "cm" ? 0.01F : unit == "mm" ? 0.001F : unit == "km" ? 1000.0F : 1.0F);
+  return quantity_in(text, {{"", 1}, {"m", 1}, {"meter", 1}, {"meters", 1}, {"metre", 1}, {"metres", 1},
+                            {"м", 1}, {"cm", 0.01F}, {"mm", 0.001F}, {"km", 1000}, {"\"", inch}, {"in", inch},
+                            {"inch", inch}, {"inches", inch}});
+}
+
+std::optional<float> weight_in(std::string_view value) {
+  return quantity_in(value, {{"", 1}, {"t", 1}, {"kg", 0.001F}, {"st", 0.907F}, {"lbs", 0.000454F}});
+}
+
+std::optional<float> speed_in(std::string_view value) {
+  return quantity_in(value, {{"", 1}, {"km/h", 1}, {"kmh", 1}, {"kph", 1}, {"mph", 1.609F}, {"knots", 1.852F}});
+}
+
+std::vector<float> levels_in(std::string_view value) {
+  std::vector<float> levels;
+  for (const std::string_view item : split(value, ';')) {
+    const std::string_view range = trim(item);
+    const std::size_t dash = range.find('-', 1);
+    const auto first = number_in(range.substr(0, dash));
+    const auto last = dash == std::string_view::npos ? first : number_in(range.substr(dash + 1));
+    if (!first || !last) return {};
+    levels.insert(levels.end(), {*first, *last});
+  }
+  return levels;
 }
 
 std::optional<Rgb> colour_in(std::string_view value) {

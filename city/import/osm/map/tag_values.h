@@ -17,6 +17,15 @@ std::optional<float> number_in(std::string_view value);
 /// Parses `3,5`, `10 m`, `250 cm`, `12 ft`, `12'6"` or the first item of `2;3` as metres.
 std::optional<float> length_in(std::string_view value);
 
+/// Parses `7.5`, `3500 kg`, `10 st` or `8000 lbs` as tonnes.
+std::optional<float> weight_in(std::string_view value);
+
+/// Parses `50`, `50 km/h`, `30 mph` or `5 knots` as kilometres an hour.
+std::optional<float> speed_in(std::string_view value);
+
+/// Parses `-1`, `0;1` or `-3--1` as the numbers that it names. Returns nothing for anything else.
+std::vector<float> levels_in(std::string_view value);
+
 /// Parses `#a8523f` or a common name such as `red`.
 std::optional<Rgb> colour_in(std::string_view value);
 

@@ -100,7 +100,7 @@ class MapBuilder {
       const bool is_ring =
           way->nodes().size() > 3 && way->is_closed() && !multipolygon_outlines_.contains(id);
       if (is_ring && describes_an_area(tags)) add_area(id, tags, *way);
-      if (describes_a_line(tags)) add_lines(*way, tags);
+      if (describes_a_line(tags, is_ring)) add_lines(*way, tags);
     }
     return std::move(map_);
   }

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "city/import/osm/map/tag_values.h"
 #include "city/import/osm/map/tags.h"
+#include "city/import/osm/road_network/link_tags.h"
 #include "city/model/routes/road_search.h"
 
 namespace throng::city {
@@ -17,9 +20,10 @@ using WayLinks = std::map<OsmId, std::vector<LinkId>>;
 /// without a `direction` tag applies to traffic heading for the nearer end of the line.
 bool must_give_way(const Map& map, const MapLine& line, std::size_t index, bool goes_forwards) {
   const MapPoint* node = map.tagged_node(line.nodes[index]);
-  if (node == nullptr || !node->tags.is("highway", {"give_way", "stop"})) return false;
-  if (node->tags.is("direction", {"forward", "backward"}))
-    return node->tags.is("direction", {"forward"}) == goes_forwards;
+  if (node == nullptr) return false;
+  const NodeProfile sign = node_profile_of(node->tags);
+  if (!sign.gives_way) return false;
+  if (sign.faces) return sign.faces->at(goes_forwards ? 0 : 1);
   return (distance(node->position, line.points.back()) <
           distance(node->position, line.points.front())) == goes_forwards;
 }
@@ -57,16 +61,25 @@ class Restriction {
 
   bool is_resolved() const { return !paths_.empty(); }
 
-  std::vector<std::vector<LinkId>> banned_by(std::string_view value) const {
-    if (value.starts_with("no_")) return paths_;
-    if (!value.starts_with("only_")) return {};
-    std::vector<std::vector<LinkId>> banned;
+  const std::vector<std::vector<LinkId>>& paths() const { return paths_; }
+
+  /// The sequences that start along one of the paths and leave it.
+  std::vector<std::vector<LinkId>> departures() const {
+    std::set<std::vector<LinkId>> starts;
     for (const std::vector<LinkId>& way : paths_) {
-      for (const LinkId other : search_.links_from(search_.roads().links[way.back()].from)) {
-        if (!std::ranges::binary_search(to_, other)) banned.emplace_back(way).back() = other;
+      for (auto end = way.begin() + 1; end != way.end(); ++end) {
+        starts.emplace(way.begin(), end + 1);
       }
     }
-    return banned;
+    std::set<std::vector<LinkId>> leaving;
+    for (const std::vector<LinkId>& start : starts) {
+      for (const LinkId other : search_.links_from(search_.roads().links[start.back()].from)) {
+        std::vector<LinkId> way = start;
+        way.back() = other;
+        if (!starts.contains(way)) leaving.insert(std::move(way));
+      }
+    }
+    return {leaving.begin(), leaving.end()};
   }
 
  private:
@@ -123,14 +136,48 @@ void draft_turn_bans(const Map& map, const WayLinks& ways,
     const Restriction restriction(relation, ways, nodes, search);
     if (!restriction.is_resolved()) {
       ++draft.report.left_out["turn restrictions whose roads are missing or do not meet"];
+      draft.report.add({TagFinding::Treatment::dropped, "type", std::string(relation.tags["type"]),
+                        "its roads are missing, closed or do not meet"},
+                       MapObject::relation(relation.id));
       continue;
     }
-    for (const TravelMode travel_mode : {TravelMode::bicycle, TravelMode::car, TravelMode::bus}) {
-      for (auto& links : restriction.banned_by(restriction_for(travel_mode, relation.tags))) {
-        roads.turn_bans.push_back({std::move(links), mask_of(travel_mode)});
+    const auto ban = [&](const std::vector<std::vector<LinkId>>& sequences, TravelMode travel_mode,
+                         const OpeningHours& hours) {
+      std::vector<RoadGraphs::AccessRule> rules;
+      if (!hours.is_always()) rules.push_back({mask_of(travel_mode), RoadGraphs::Access::yes, ~hours});
+      for (const std::vector<LinkId>& links : sequences) {
+        roads.turn_bans.push_back({links, mask_of(travel_mode), rules});
       }
+    };
+    for (const auto& [travel_mode, who] : road_users) {
+      const RestrictionHours hours = restriction_for(relation.tags, who);
+      if (!hours.no.is_never()) ban(restriction.paths(), travel_mode, hours.no);
+      if (!hours.only.is_never()) ban(restriction.departures(), travel_mode, hours.only);
     }
     ++draft.report.found["turn restrictions"];
+  }
+}
+
+/// `on_roads` holds the nodes that a road passes through, as opposed to a path.
+void draft_road_nodes(const Map& map, const std::map<OsmId, std::uint32_t>& nodes,
+                      const std::set<OsmId>& on_roads, CityDraft& draft) {
+  RoadGraphs& roads = draft.city.roads;
+  for (const MapPoint& point : map.points) {
+    const auto node = nodes.find(point.id);
+    if (node == nodes.end()) continue;
+    const TagReader tags(point.tags);
+    const NodeProfile profile = node_profile_of(tags);
+    if (profile.turning_radius) {
+      roads.turning_places.push_back({node->second, *profile.turning_radius});
+      ++draft.report.found["turning places"];
+    }
+    const bool applies = profile.bars == NodeProfile::Bars::all_ways ||
+                         (profile.bars == NodeProfile::Bars::paths && !on_roads.contains(point.id));
+    RoadGraphs::Barrier barrier = applies ? barrier_for(tags) : RoadGraphs::Barrier();
+    if (barrier.travel_modes == 0) continue;
+    barrier.node = node->second;
+    roads.barriers.push_back(std::move(barrier));
+    ++draft.report.found["barriers that stop vehicles"];
   }
 }
 
@@ -161,6 +208,7 @@ void draft_road_graphs(const Map& map, const RoadWidths& widths, CityDraft& draf
   std::map<OsmId, std::uint32_t> nodes;
   std::map<std::string_view, std::uint32_t> names;
   WayLinks ways;
+  std::set<OsmId> on_roads;
   const auto node_of = [&](const MapLine& line, std::size_t index) {
     const auto [entry, is_new] = nodes.try_emplace(line.nodes[index], roads.nodes.size());
     if (is_new) roads.nodes.push_back({line.points[index], level_of(line.tags)});
@@ -183,12 +231,15 @@ void draft_road_graphs(const Map& map, const RoadWidths& widths, CityDraft& draf
     ways[line.id].push_back(roads.links.add(std::move(link)));
   };
   for (const MapLine& line : map.lines) {
-    const auto [forwards, backwards] = links_for(line.tags);
+    const auto [forwards, backwards] = links_for(line.tags, draft.city.driving_side);
+    if (((forwards.travel_modes | backwards.travel_modes) & ~mask_of(TravelMode::bicycle)) != 0)
+      on_roads.insert(line.nodes.begin(), line.nodes.end());
     for (std::size_t i = 1; i < line.nodes.size(); ++i) {
       add_link(line, forwards, i - 1, i);
       add_link(line, backwards, i, i - 1);
     }
   }
+  draft_road_nodes(map, nodes, on_roads, draft);
   draft_turn_bans(map, ways, nodes, draft);
   draft_bus_routes(map, ways, draft);
 }
