@@ -57,7 +57,8 @@ void print_tag_findings(const city::ImportReport& report) {
                     to_string(*objects.begin()));
   }
   for (const auto& [reason, lines] : by_reason) {
-    std::cout << printable(fmt::format("Tags {}: {}\n{}", name_of(reason.first), reason.second, lines));
+    std::cout << printable(
+        fmt::format("Tags {}: {}\n{}", name_of(reason.first), reason.second, lines));
   }
 }
 
@@ -129,12 +130,10 @@ void run_import(const ImportOptions& options) {
   if (geojson_file) geojson_file->write(city::to_geojson(city));
 
   if (options.json) {
-    const nlohmann::ordered_json json{{"found", report.found},
-                                      {"inferred", report.inferred},
-                                      {"left_out", report.left_out},
-                                      {"tags", tag_findings_as_json(report)},
-{"notes", report.notes},
-                                      {"driving_side", side_name}};
+    const nlohmann::ordered_json json{
+        {"found", report.found},       {"inferred", report.inferred},
+        {"left_out", report.left_out}, {"tags", tag_findings_as_json(report)},
+        {"notes", report.notes},       {"driving_side", side_name}};
     std::cout << json.dump() << '\n';
     return;
   }

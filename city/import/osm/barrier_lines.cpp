@@ -11,13 +11,13 @@ namespace throng::city {
 namespace {
 
 bool stops_somebody(const TagReader& barrier) {
-  return std::ranges::any_of(all_travellers, [&](Traveller who) {
-    return !hours_of(barrier, who).is_always();
-  });
+  return std::ranges::any_of(all_travellers,
+                             [&](Traveller who) { return !hours_of(barrier, who).is_always(); });
 }
 
 void report_dropped(const Tags& barrier, const char* why, MapObject object, ImportReport& report) {
-  report.add({TagFinding::Treatment::dropped, "barrier", std::string(barrier["barrier"]), why}, object);
+  report.add({TagFinding::Treatment::dropped, "barrier", std::string(barrier["barrier"]), why},
+             object);
 }
 
 /// The lines at a node.
@@ -49,7 +49,8 @@ void attach_barriers(Map& map, ImportReport& report) {
   std::unordered_map<OsmId, NodeUse> uses = uses_of_nodes(map);
   for (const MapPoint& point : map.points) {
     const NodeUse& use = uses[point.id];
-    if (point.tags.has("barrier") && use.arms == 0 && !use.is_on_barrier && stops_somebody(point.tags))
+    if (point.tags.has("barrier") && use.arms == 0 && !use.is_on_barrier &&
+        stops_somebody(point.tags))
       report_dropped(point.tags, "it is on no way", MapObject::node(point.id), report);
   }
 
@@ -69,7 +70,8 @@ void attach_barriers(Map& map, ImportReport& report) {
         continue;
       if (is_fence) {
         // Such a node is nearly always a gap that has not been tagged.
-        report_dropped(line.tags, "it is open where a way is drawn through it", MapObject::way(line.id), report);
+        report_dropped(line.tags, "it is open where a way is drawn through it",
+                       MapObject::way(line.id), report);
         continue;
       }
       MapPoint& point = attached[line.nodes[i]] = {line.nodes[i], line.points[i], own};

@@ -19,8 +19,8 @@ Access permitted(const TagReader& tags, std::string_view subject, Traveller who,
     const auto permission = permission_in(setting.value, who);
     if (!permission) return false;
     access.hours = updated(std::move(access.hours), setting, permission != Permission::no);
-    access.destination_only = updated(std::move(access.destination_only), setting,
-                                      permission == Permission::destination);
+    access.destination_only =
+        updated(std::move(access.destination_only), setting, permission == Permission::destination);
     return std::ranges::all_of(split(setting.value, ';'), [&](std::string_view item) {
       return permission_in(item, who).has_value();
     });
@@ -91,13 +91,15 @@ std::optional<Permission> permission_in(std::string_view value, Traveller who) {
 
 Access access_of(const TagReader& tags, Traveller who, WayDirection direction) {
   Access access = permitted(tags, "access", who, direction);
-  access.hours = std::move(access.hours) & hours_in_direction(tags, who, direction) & tags.opening_hours();
+  access.hours =
+      std::move(access.hours) & hours_in_direction(tags, who, direction) & tags.opening_hours();
   // `wheelchair` says what is possible, so it cannot allow what is forbidden to walkers.
   if (who == Traveller::wheelchair)
     access.hours = std::move(access.hours) & permitted(tags, "wheelchair", who, direction).hours;
   if (!goes_on_foot(who))
     access.hours = std::move(access.hours) & hours_within_limits(tags, who, direction);
-  if (who != Traveller::walker && is_too_narrow(tags, who)) access.hours = OpeningHours::at_no_time();
+  if (who != Traveller::walker && is_too_narrow(tags, who))
+    access.hours = OpeningHours::at_no_time();
   return access;
 }
 

@@ -16,7 +16,8 @@ std::optional<bool> compare_size(std::string_view term, const TravellerTraits& t
   const auto size = traveller.sizes.find(trim(term.substr(0, sign)));
   if (sign == std::string_view::npos || size == traveller.sizes.end()) return std::nullopt;
   const std::size_t end = std::min(term.find_first_not_of("<>=", sign), term.size());
-  const auto bound = size->first == "weight" ? weight_in(term.substr(end)) : length_in(term.substr(end));
+  const auto bound =
+      size->first == "weight" ? weight_in(term.substr(end)) : length_in(term.substr(end));
   if (!bound) return std::nullopt;
   const char outcome = size->second < *bound ? '<' : size->second > *bound ? '>' : '=';
   return term.substr(sign, end - sign).find(outcome) != std::string_view::npos;
@@ -26,8 +27,9 @@ std::optional<bool> compare_size(std::string_view term, const TravellerTraits& t
 std::string_view without_brackets(std::string_view term) {
   term = trim(term);
   const auto unclosed = std::ranges::count(term, '(') - std::ranges::count(term, ')');
-  const bool is_enclosed = unclosed == 0 && term.starts_with('(') && term.ends_with(')') &&
-                           (term.find(')') + 1 == term.size() || term.find('(', 1) < term.find(')'));
+  const bool is_enclosed =
+      unclosed == 0 && term.starts_with('(') && term.ends_with(')') &&
+      (term.find(')') + 1 == term.size() || term.find('(', 1) < term.find(')'));
   if ((is_enclosed || unclosed > 0) && term.starts_with('(')) term.remove_prefix(1);
   if ((is_enclosed || unclosed < 0) && term.ends_with(')')) term.remove_suffix(1);
   return trim(term);

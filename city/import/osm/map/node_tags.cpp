@@ -7,7 +7,9 @@ NodeProfile node_profile_of(const TagReader& tags) {
   const float narrowest = TagTable::stock().traits(Traveller::walker).sizes.at("width");
   const std::string_view bars = tags.word(".bars");
   const std::string_view barrier = tags.word(".barrier");
-  NodeProfile profile{.bars = bars == "nothing" ? nothing : bars == "paths" ? paths : all_ways,
+  NodeProfile profile{.bars = bars == "nothing" ? nothing
+                              : bars == "paths" ? paths
+                                                : all_ways,
                       .is_barrier = !barrier.empty(),
                       .is_turnstile = barrier == "turnstile",
                       .clearance = tags.length(".clearance", narrowest, infinity),

@@ -19,7 +19,8 @@ TagReader::TagReader(const Tags& tags) : tags_(tags) {
         matches_.push_back({rule, key, value});
     }
   }
-  std::ranges::sort(matches_, {}, [](const Match& match) { return std::pair{match.rule, match.key}; });
+  std::ranges::sort(matches_, {},
+                    [](const Match& match) { return std::pair{match.rule, match.key}; });
   constexpr std::size_t usual_count = 32;
   entries_.reserve(usual_count);
   for (const Match& match : matches_) {
@@ -171,13 +172,15 @@ bool TagReader::is_obeyed(const Match& match) const {
   const bool is_catch_all = match.rule->conditions.front().values.front() == "*";
   return match.rule->implied.empty() || std::ranges::any_of(entries_, [&](const Entry& entry) {
            return entry.source.rule == match.rule && entry.source.key == match.key &&
-                  entry.is_understood && (!is_catch_all || entry.value.data() == match.value.data());
+                  entry.is_understood &&
+                  (!is_catch_all || entry.value.data() == match.value.data());
          });
 }
 
 std::optional<TagFinding> TagReader::finding_on(const Entry& entry) const {
   const auto finding = [&](TagFinding::Treatment treatment, std::string_view why) {
-    return TagFinding{treatment, std::string(entry.key), std::string(entry.value), std::string(why)};
+    return TagFinding{treatment, std::string(entry.key), std::string(entry.value),
+                      std::string(why)};
   };
   const auto names_the_tag = [&](const TagRule::Condition& condition) {
     return !condition.is_negated && std::ranges::count(condition.keys, entry.key) > 0 &&
@@ -199,9 +202,10 @@ std::optional<TagFinding> TagReader::finding_on(const Entry& entry) const {
       !named.empty() && std::ranges::none_of(all_travellers, [&](Traveller who) {
         return TagTable::stock().traits(who).is_a(named);
       });
-  const bool is_offered = entry.is_offered || std::ranges::any_of(entries_, [&](const Entry& other) {
-                            return other.is_offered && other.value.data() == entry.value.data();
-                          });
+  const bool is_offered =
+      entry.is_offered || std::ranges::any_of(entries_, [&](const Entry& other) {
+        return other.is_offered && other.value.data() == entry.value.data();
+      });
   return finding(TagFinding::Treatment::ignored, is_for_others ? "Throng has no such travellers"
                                                  : is_offered  ? "the value is not understood"
                                                                : "it has no effect on this object");

@@ -14,8 +14,8 @@ bool TagRule::Condition::holds_for(const Tags& tags) const {
   return std::ranges::any_of(keys, has_a_value) != is_negated;
 }
 
-TagTable::TagTable(std::string_view toml) {
-  const toml::table document = parse_toml(toml, "tags.toml");
+TagTable::TagTable(std::string_view text) {
+  const toml::table document = parse_toml(text, "tags.toml");
   const TomlTable root({document, ""}, {"rules", "movement_keys", "descriptive_parts",
                                         "other_classes", "travellers", "words"});
   for (const TomlValue& row : root.all("rules")) {
@@ -134,8 +134,8 @@ std::string_view TagTable::meaning(std::string_view vocabulary, std::string_view
 
 bool TagTable::is_movement_key(std::string_view key) const {
   const std::string_view root = key.substr(0, key.find(':'));
-  const bool has_known_root = movement_keys_.contains(root) || movement_keys_.contains(key) ||
-                              is_class(root);
+  const bool has_known_root =
+      movement_keys_.contains(root) || movement_keys_.contains(key) || is_class(root);
   return has_known_root && std::ranges::none_of(split(key, ':'), [&](std::string_view part) {
            return descriptive_parts_.contains(part);
          });

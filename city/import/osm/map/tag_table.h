@@ -49,7 +49,7 @@ struct TagRule {
 class TagTable {
  public:
   /// Throws InputError for a malformed table.
-  explicit TagTable(std::string_view toml);
+  explicit TagTable(std::string_view text);
   /// The table that is built into the program.
   static const TagTable& stock();
 

@@ -52,17 +52,30 @@ std::optional<float> length_in(std::string_view value) {
     const std::size_t inches_at = std::min(unit.find_first_of("0123456789"), unit.size());
     return *number * foot + number_in(unit.substr(inches_at)).value_or(0) * inch;
   }
-  return quantity_in(text, {{"", 1}, {"m", 1}, {"meter", 1}, {"meters", 1}, {"metre", 1}, {"metres", 1},
-                            {"м", 1}, {"cm", 0.01F}, {"mm", 0.001F}, {"km", 1000}, {"\"", inch}, {"in", inch},
-                            {"inch", inch}, {"inches", inch}});
+  return quantity_in(text, {{"", 1},
+                            {"m", 1},
+                            {"meter", 1},
+                            {"meters", 1},
+                            {"metre", 1},
+                            {"metres", 1},
+                            {"м", 1},
+                            {"cm", 0.01F},
+                            {"mm", 0.001F},
+                            {"km", 1000},
+                            {"\"", inch},
+                            {"in", inch},
+                            {"inch", inch},
+                            {"inches", inch}});
 }
 
 std::optional<float> weight_in(std::string_view value) {
-  return quantity_in(value, {{"", 1}, {"t", 1}, {"kg", 0.001F}, {"st", 0.907F}, {"lbs", 0.000454F}});
+  return quantity_in(value,
+                     {{"", 1}, {"t", 1}, {"kg", 0.001F}, {"st", 0.907F}, {"lbs", 0.000454F}});
 }
 
 std::optional<float> speed_in(std::string_view value) {
-  return quantity_in(value, {{"", 1}, {"km/h", 1}, {"kmh", 1}, {"kph", 1}, {"mph", 1.609F}, {"knots", 1.852F}});
+  return quantity_in(
+      value, {{"", 1}, {"km/h", 1}, {"kmh", 1}, {"kph", 1}, {"mph", 1.609F}, {"knots", 1.852F}});
 }
 
 std::vector<float> levels_in(std::string_view value) {

@@ -33,8 +33,8 @@ bool describes_a_line(const Tags& tags, bool is_ring) {
 bool describes_an_area(const Tags& tags) {
   if (tags.has("highway")) return is_drawn_as_area(tags);
   return tags.has("building") || tags.has("area") || tags.has("landuse") || is_water(tags) ||
-         is_shelter(tags) || !place_kind(tags).empty() || land_cover_of(tags) ||
-         is_park(tags) || (is_square(tags) && !tags.is("area", {"no"}));
+         is_shelter(tags) || !place_kind(tags).empty() || land_cover_of(tags) || is_park(tags) ||
+         (is_square(tags) && !tags.is("area", {"no"}));
 }
 
 bool is_square(const Tags& tags) {

@@ -54,8 +54,10 @@ void fit_carriageway(const TagReader& tags, WayProfile& profile) {
   const float min_width = profile.use == WayUse::road ? min_road_width : narrowest;
   const auto width = tags.length("width", min_width, max_way_width);
   const auto carriageway = tags.length(".carriageway", min_width, max_way_width);
-  const float lanes = number_in(tags.tags()["lanes"]).value_or(tags.tags().has("oneway") ? 1.5F : 2);
-  const float usual = std::clamp(lanes * tags.length(".lane", 0, infinity).value_or(0), 4.0F, 30.0F);
+  const float lanes =
+      number_in(tags.tags()["lanes"]).value_or(tags.tags().has("oneway") ? 1.5F : 2);
+  const float usual =
+      std::clamp(lanes * tags.length(".lane", 0, infinity).value_or(0), 4.0F, 30.0F);
   profile.half_width = carriageway.value_or(width.value_or(usual)) / 2;
 }
 
@@ -104,7 +106,8 @@ Level level_of(const TagReader& tags) {
       const float farthest = std::ranges::max(numbers, {}, [](float x) { return std::abs(x); });
       const float whole = tags.clamp(std::trunc(farthest), -max_layers, max_layers, "");
       if (farthest != std::trunc(farthest))
-        tags.remark(TagFinding::Treatment::clamped, "taken as the next whole level towards the ground");
+        tags.remark(TagFinding::Treatment::clamped,
+                    "taken as the next whole level towards the ground");
       if (whole != 0 || key == "layer") level = whole;
       return true;
     });
@@ -116,7 +119,8 @@ std::optional<Barrier> barrier_of(const TagReader& tags) {
   constexpr float fence_half_width = 0.15F;
   constexpr float forbidden_way_half_width = 0.5F;
   const std::optional<bool> is_fence = tags.flag(".fence");
-  const bool is_shut = tags.flag(".barrier") && !tags.tags().has("highway") && !admits_walkers(tags);
+  const bool is_shut =
+      tags.flag(".barrier") && !tags.tags().has("highway") && !admits_walkers(tags);
   if (is_fence.value_or(is_shut)) return Barrier{fence_half_width, std::nullopt};
   if (const std::string_view ground = tags.word(".ground"); !ground.empty()) {
     const auto half_width = tags.length(".half_width", 0, infinity);
@@ -124,8 +128,8 @@ std::optional<Barrier> barrier_of(const TagReader& tags) {
                    ground == "water" ? AreaKind::water : AreaKind::railway};
   }
   // A forbidden road needs no barrier, because its carriageway already blocks pedestrians.
-  const bool is_path = tags.tags().has("highway") && !tags.tags().has("area") &&
-                       mapped_use_of(tags) != WayUse::road;
+  const bool is_path =
+      tags.tags().has("highway") && !tags.tags().has("area") && mapped_use_of(tags) != WayUse::road;
   if (is_path && is_fence.value_or(true) && !admits_walkers(tags))
     return Barrier{forbidden_way_half_width, std::nullopt};
   return std::nullopt;

@@ -65,7 +65,8 @@ AreaUse area_use_of(const TagReader& tags);
 /// Whether a closed way or a multipolygon that is tagged as a way or a platform stands for an area.
 bool is_drawn_as_area(const TagReader& tags);
 
-/// Uses `layer`, or else the `level` that is farthest from the ground, or else `bridge` or `tunnel`.
+/// Uses `layer`, or else the `level` that is farthest from the ground, or else `bridge` or
+/// `tunnel`.
 Level level_of(const TagReader& tags);
 
 /// A line that cannot be crossed except where a path is mapped over it.

@@ -16,7 +16,8 @@ constexpr int max_lanes = 8;
 std::optional<int> count_in(const TagReader& tags, std::string_view value, int most) {
   const auto count = number_in(value);
   if (!count || *count < 0) return std::nullopt;
-  const auto whole = static_cast<int>(tags.clamp(std::floor(*count), 0, static_cast<float>(most), ""));
+  const auto whole =
+      static_cast<int>(tags.clamp(std::floor(*count), 0, static_cast<float>(most), ""));
   if (parse_number(value) != whole)
     tags.remark(TagFinding::Treatment::guessed, "taken as " + std::to_string(whole));
   return whole;
@@ -56,7 +57,8 @@ class LaneReader {
     reserved.resize(std::min<std::size_t>(reserved.size(), max_lanes));
     link.lanes = static_cast<std::uint8_t>(reserved.size());
     // Where no other lane is left, the way's own access says who may use it.
-    if (!has_mode(link.travel_modes, TravelMode::car) || !has_mode(link.travel_modes, TravelMode::bus) ||
+    if (!has_mode(link.travel_modes, TravelMode::car) ||
+        !has_mode(link.travel_modes, TravelMode::bus) ||
         std::ranges::none_of(reserved, &OpeningHours::is_never)) {
       link.lanes = static_cast<std::uint8_t>(std::clamp(count.value_or(1), 1, max_lanes));
       return;
@@ -98,7 +100,8 @@ class LaneReader {
     const auto is_barred = [](std::string_view, Permission is) { return is == Permission::no; };
     auto no_cars = lanes_where(Traveller::car, is_barred);
     auto no_buses = lanes_where(Traveller::bus, is_barred);
-    auto for_buses = lanes_where(Traveller::bus, [](auto value, Permission) { return value == "designated"; });
+    auto for_buses =
+        lanes_where(Traveller::bus, [](auto value, Permission) { return value == "designated"; });
     const std::size_t listed = std::max(no_cars.size(), no_buses.size());
     for (auto* lanes : {&no_cars, &no_buses, &for_buses}) {
       lanes->resize(listed, OpeningHours::at_no_time());
@@ -155,7 +158,8 @@ class LaneReader {
     });
     // Mappers often leave bus lanes out of `lanes`, so one lane is always kept for others.
     if (hours.is_never()) bus_lanes = 0;
-    std::vector<OpeningHours> reserved(std::clamp(count, bus_lanes + 1, max_lanes), OpeningHours::at_no_time());
+    std::vector<OpeningHours> reserved(std::clamp(count, bus_lanes + 1, max_lanes),
+                                       OpeningHours::at_no_time());
     std::fill_n(is_on_left ? reserved.begin() : reserved.end() - bus_lanes, bus_lanes, hours);
     return reserved;
   }
@@ -192,7 +196,9 @@ void add_lanes(const TagReader& tags, DrivingSide driving_side,
     std::optional<int> count = counts.at(way);
     if (!count && all) {
       const int shared = *all - in_middle;
-      count = !is_two_way || is_alternating ? *all : shared - counts.at(1 - way).value_or(shared - shared / 2);
+      count = !is_two_way || is_alternating
+                  ? *all
+                  : shared - counts.at(1 - way).value_or(shared - shared / 2);
     }
     RoadGraphs::Link& link = links.at(way);
     link.lanes = 0;

@@ -53,7 +53,8 @@ std::optional<float> limit_in(const TagReader& tags, std::string_view value) {
   if (const auto speed = speed_in(fmt::format("{} {}", zone, table.meaning("speed_unit", country))))
     return speed;
   const auto usual = speed_in(table.meaning("speed", kind));
-  if (usual) tags.remark(TagFinding::Treatment::guessed, fmt::format("taken as {:.0f} km/h", *usual));
+  if (usual)
+    tags.remark(TagFinding::Treatment::guessed, fmt::format("taken as {:.0f} km/h", *usual));
   return usual;
 }
 
@@ -81,8 +82,8 @@ std::vector<RoadGraphs::SpeedRule> speeds_of(const TagReader& tags, Traveller wh
 }
 
 RoadGraphs::RoadClass road_class_of(const TagReader& tags) {
-  constexpr std::array<std::string_view, 8> names{"",          "cycleway", "street",   "tertiary",
-                                                  "secondary", "primary",  "motorway", "roundabout"};
+  constexpr std::array<std::string_view, 8> names{
+      "", "cycleway", "street", "tertiary", "secondary", "primary", "motorway", "roundabout"};
   const auto* found = std::ranges::find(names, tags.word(".class"));
   return static_cast<RoadGraphs::RoadClass>(found == names.end() ? 0 : found - names.begin());
 }
@@ -109,8 +110,10 @@ OpeningHours hours_in_old_keys(const TagReader& tags) {
   std::string text;
   if (own.has("day_on") && own.has("day_off"))
     text = fmt::format("{}-{} ", own["day_on"].substr(0, 2), own["day_off"].substr(0, 2));
-  if (own.has("hour_on") && own.has("hour_off")) text += time_at("hour_on") + "-" + time_at("hour_off");
-  const std::optional<OpeningHours> hours = text.empty() ? std::nullopt : parse_opening_hours(text).hours;
+  if (own.has("hour_on") && own.has("hour_off"))
+    text += time_at("hour_on") + "-" + time_at("hour_off");
+  const std::optional<OpeningHours> hours =
+      text.empty() ? std::nullopt : parse_opening_hours(text).hours;
   for (const auto& [on, off] : {std::pair{"day_on", "day_off"}, {"hour_on", "hour_off"}}) {
     const bool is_understood = hours && own.has(on) && own.has(off);
     for (const char* key : {on, off}) {

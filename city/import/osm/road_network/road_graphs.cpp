@@ -144,7 +144,8 @@ void draft_turn_bans(const Map& map, const WayLinks& ways,
     const auto ban = [&](const std::vector<std::vector<LinkId>>& sequences, TravelMode travel_mode,
                          const OpeningHours& hours) {
       std::vector<RoadGraphs::AccessRule> rules;
-      if (!hours.is_always()) rules.push_back({mask_of(travel_mode), RoadGraphs::Access::yes, ~hours});
+      if (!hours.is_always())
+        rules.push_back({mask_of(travel_mode), RoadGraphs::Access::yes, ~hours});
       for (const std::vector<LinkId>& links : sequences) {
         roads.turn_bans.push_back({links, mask_of(travel_mode), rules});
       }
