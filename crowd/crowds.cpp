@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/text.h"
 #include "city/spec/profiles.h"
+#include "city/spec/run_calendar.h"
 #include "crowd/orders/scenario_setup.h"
 #include "crowd/population/residents.h"
 
@@ -17,9 +18,9 @@ constexpr Section membership_section{"membership"};
 /// Further route requests wait for a later tick, so that a large order cannot stall the run.
 constexpr std::size_t routes_per_tick = 300;
 
-traffic::Demand demand_of(const proto::RunSpec& run) {
+traffic::Demand demand_of(const proto::RunSpec& run, const city::Origin& origin) {
   traffic::Demand demand{run.cars(), run.bicycles(), !run.without_buses(),
-                         {},         run.seed(),     run.start()};
+                         {},         run.seed(),     city::calendar_of(run, origin)};
   if (!run.timetable().empty())
     demand.timetable = from_blob<city::Timetable>(timetable_blob, decompress(run.timetable()));
   return demand;
@@ -35,7 +36,7 @@ Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
                agentlib::Population& population, agentlib::ObjectQueries& objects)
     : run_(run),
       traffic_(
-          demand_of(run),
+          demand_of(run, atlas.city().origin),
           {atlas, population.for_traffic().view, population.for_traffic().commands,
            population.for_traffic().mailboxes, population, objects.directory, objects.traffic}),
       context_{.atlas = atlas,

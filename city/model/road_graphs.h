@@ -105,9 +105,13 @@ struct RoadGraphs {
     std::vector<AccessRule> access_rules;
     std::vector<SpeedRule> speed_rules;
 
-    float speed_for(TravelMode travel_mode) const {
-      constexpr float cycling_speed = 16 / 3.6F;
-      return travel_mode == TravelMode::bicycle ? std::min(speed, cycling_speed) : speed;
+    /// The highest speed limit of any mode at any time.
+    float top_speed() const {
+      float top = speed;
+      for (const SpeedRule& rule : speed_rules) {
+        top = std::max(top, rule.speed);
+      }
+      return top;
     }
     THRONG_FIELDS(from, to, travel_modes, speed, street, level, road_class, half_width, lanes,
                   oncoming_lanes, arrows, gives_way, is_alternating, bus_lanes, bus_lane_hours,
@@ -176,6 +180,14 @@ struct RoadGraphs {
     THRONG_FIELDS(name, point);
   };
 
+  /// The time between a route's buses within some hours. The last one that applies wins.
+  struct TimedInterval {
+    Tick interval = 0;
+    OpeningHours hours;
+
+    THRONG_FIELDS(interval, hours);
+  };
+
   /// The part of an OpenStreetMap route relation that lies on the map.
   struct BusRoute {
     std::string name;
@@ -185,8 +197,9 @@ struct RoadGraphs {
     Tick interval = 0;
     /// Buses set off only within these hours.
     OpeningHours hours;
+    std::vector<TimedInterval> timed_intervals;
 
-    THRONG_FIELDS(name, stops, links, interval, hours);
+    THRONG_FIELDS(name, stops, links, interval, hours, timed_intervals);
   };
 
   std::vector<Position> nodes;

@@ -22,7 +22,7 @@ std::pair<std::uint32_t, float> nearest_node(const RoadGraphs& roads, TravelMode
 }  // namespace
 
 RoadRoute RoadRouter::route(TravelMode travel_mode, Position from, std::span<const Vec2> ends,
-                            float tolerance) const {
+                            float tolerance, const RoadRules* rules) const {
   const RoadGraphs& roads = atlas_.city().roads;
   RoadRoute none{{{}, fmt::format("there is no way there by {}", name_of(travel_mode))}, {}};
   const auto [start, distance_to_road] =
@@ -30,11 +30,15 @@ RoadRoute RoadRouter::route(TravelMode travel_mode, Position from, std::span<con
                    [&](auto node) { return roads.nodes[node].level == from.level; });
   if (distance_to_road == infinity) return none;
 
-  RoadSearch::Query query{.travel_mode = travel_mode};
+  RoadSearch::Query query{.travel_mode = travel_mode, .rules = rules};
   for (const LinkId link : search_.links_from(start)) {
     if (has_mode(roads.links[link].travel_modes, travel_mode)) query.starts.emplace_back(link, 0);
   }
   // A vehicle that starts inside a closure may leave it.
+  const auto is_shut = [&](const auto& entry) {
+    return rules != nullptr && rules->access(entry.first, travel_mode) == RoadAccess::no;
+  };
+  if (!std::ranges::all_of(query.starts, is_shut)) std::erase_if(query.starts, is_shut);
   query.link_seconds = [&, here = roads.nodes[start]](LinkId link, float seconds) {
     return is_link_blocked(roads, link, atlas_.overlay(), here) ? infinity : seconds;
   };

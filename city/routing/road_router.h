@@ -20,8 +20,9 @@ class RoadRouter {
 
   /// Routes from the node nearest `from` to the quickest of `ends`. An end is skipped if its
   /// nearest reachable node is over `tolerance` metres farther away than its nearest node.
+  /// `rules` are those at the time of travel.
   RoadRoute route(TravelMode travel_mode, Position from, std::span<const Vec2> ends,
-                  float tolerance) const;
+                  float tolerance, const RoadRules* rules = nullptr) const;
 
  private:
   const Atlas& atlas_;

@@ -41,18 +41,23 @@ RoadUse road_use_of(const Demand& demand, const city::RoadGraphs& roads,
   return use;
 }
 
-float desired_speed_of(const Vehicle& vehicle, const LaneNetwork& network) {
+float desired_speed_of(const Vehicle& vehicle, const Streets& streets) {
   const float horizon = vehicle.stopping_distance() + 3;
   float squared = square(vehicle.type().top_speed * vehicle.speed_factor);
+  const auto obey = [&](float limit, float metres_ahead) {
+    squared = std::min(squared, square(limit * vehicle.speed_factor) +
+                                    2 * vehicle.type().comfortable_braking *
+                                        std::max(metres_ahead - vehicle.speed / 4, 0.0F));
+  };
   for (const PathLeg& leg : vehicle.legs) {
     const float start = vehicle.metres_to(leg.start);
     if (start > horizon) break;
-    for (const auto& [from, to, speed] : network[leg.track].speed_limits) {
-      if (start + to >= 0)
-        squared = std::min(squared, square(speed * vehicle.speed_factor) +
-                                        2 * vehicle.type().comfortable_braking *
-                                            std::max(start + from - vehicle.speed / 4, 0.0F));
+    const Track& track = streets.network[leg.track];
+    for (const auto& [from, to, speed] : track.speed_limits) {
+      if (start + to >= 0) obey(speed, start + from);
     }
+    if (const Carriageway& way = streets.network[track.way]; way.has_speed_rules)
+      obey(streets.rules.speed_limit(way.links.front(), vehicle.type().travel_mode), start);
   }
   return std::sqrt(squared);
 }
@@ -63,10 +68,11 @@ Traffic::Traffic(const Demand& demand, TrafficContext context)
     : context_(std::move(context)),
       cars_(demand.cars),
       bicycles_(demand.bicycles),
+      calendar_(demand.calendar),
       routed_(demand.has_buses ? route_lines(context_.atlas.city(), search_, demand.timetable)
                                : RoutedLines()),
-      streets_(context_.atlas, search_, road_use_of(demand, search_.roads(), routed_)),
-      lines_(std::exchange(routed_, {}), streets_, context_.atlas, demand.start),
+      streets_(context_.atlas, search_, road_use_of(demand, search_.roads(), routed_), calendar_),
+      lines_(std::exchange(routed_, {}), streets_, context_.atlas, calendar_.start),
       random_trips_(streets_, search_, population_.people(), demand.seed) {
   context_.mailboxes.is_in_traffic = [this](Vec2 point, float z) {
     return !streets_.active().empty() && streets_.is_in_traffic(point, z);
@@ -117,6 +123,10 @@ void Traffic::apply_city_changes(Tick now) {
       find_next_reservation(streets_, streets_[id]);
     }
   }
+  if (now >= streets_.rules.next_change()) {
+    streets_.rules = city::RoadRules(search_.roads(), calendar_, now);
+    random_trips_.avoid_closures(now);
+  }
   const std::uint64_t changes = population_.city_change_count();
   if (std::exchange(changes_noticed_, changes) != changes)
     random_trips_.apply_closures(context_.atlas.overlay(), now);
@@ -150,8 +160,7 @@ float Traffic::choose_speed(VehicleId id, float clear_distance, Tick now) {
   const StopReason reservation_reason = update_reservation(streets_, id, approach);
   const PathOffset line = std::min({red.stop_line, planned, crossing, vehicle.cleared_to});
 
-  DriverInput input{vehicle.speed, desired_speed_of(vehicle, streets_.network),
-                    vehicle.metres_to(line)};
+  DriverInput input{vehicle.speed, desired_speed_of(vehicle, streets_), vehicle.metres_to(line)};
   input.person = {clear_distance, 0, gap_to_people};
   // People give vehicles a turn whatever other vehicles do, so vehicles may follow one that waits
   // for people at a junction's exit. Otherwise each green phase would let only one vehicle turn
@@ -267,6 +276,9 @@ void Traffic::restore(StateReader& state) {
       displaced.size() == streets_.active().size() &&
       std::ranges::all_of(streets_.active(), [&](auto id) { return displaced.contains(id); }));
   streets_.crossings.place_on_tracks();
+  // The rules are those of the last tick, so that drivers still react to a change in the next.
+  streets_.rules =
+      city::RoadRules(search_.roads(), calendar_, std::max<Tick>(population_.tick(), 1) - 1);
   random_trips_.renumber(names);
   buses_.renumber(lines_.restore(state));
   passengers_.index_riders();

@@ -15,8 +15,7 @@ struct Demand {
   /// If set, the timetable replaces the map's bus routes.
   std::optional<city::Timetable> timetable;
   Seed seed = 0;
-  /// The time of day at which the run begins.
-  Tick start = 0;
+  city::Calendar calendar;
 };
 
 /// All the vehicles of a city. They run on the lead rank, and meet people only through agentlib.
@@ -60,6 +59,7 @@ class Traffic {
   const agentlib::PopulationView& population_ = context_.population;
   std::uint32_t cars_;
   std::uint32_t bicycles_;
+  city::Calendar calendar_;
   city::RoadSearch search_{context_.atlas.city().roads};
   /// Used only during construction, and then moved into `lines_`.
   RoutedLines routed_;

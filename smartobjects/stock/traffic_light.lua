@@ -3,14 +3,24 @@ local function ticks(seconds)
   return math.floor(seconds * 10 + 0.5)
 end
 
+local function stage_length(self, cycle)
+  return cycle // math.max(self.stages, self.stage, 2)
+end
+
 -- How far it is into its cycle, which starts with green.
 local function phase(self, cycle)
-  return (ticks(self.time - self.offset) - (self.stage < 2 and 0 or cycle // 2)) % cycle
+  return (ticks(self.time - self.offset) - (self.stage - 1) * stage_length(self, cycle)) % cycle
+end
+
+-- Whether its vehicles take turns with others, and so get no more than their own stage.
+local function takes_turns(self)
+  return self.stages > 1 or not self.crossing
 end
 
 -- Vehicles get amber 5 s before people get green, and stop 2 s before.
 local function show_vehicles_until_green(self, cycle)
-  for _, aspect in ipairs{{"go", 50}, {"amber", 20}, {"stop", 0}} do
+  local turn = takes_turns(self) and stage_length(self, cycle) + 20 or cycle
+  for _, aspect in ipairs{{"stop", turn}, {"go", 50}, {"amber", 20}, {"stop", 0}} do
     local left = cycle - phase(self, cycle) - aspect[2]
     if left > 0 then
       self.traffic = aspect[1]
@@ -21,11 +31,15 @@ end
 
 function run(self)
   if self.mode ~= "timed" then
-    self.state = self.mode
+    self.state = self.crossing and self.mode or "green"
     self.traffic = self.mode == "red" and "go" or "stop"
     return self:wait_for{mode = "timed"}
   end
   local cycle = ticks(self.cycle)
+  if not self.crossing then
+    self.state = "green"
+    return show_vehicles_until_green(self, cycle)
+  end
   local green = math.min(ticks(self.green), cycle)
   local clear = math.min(green + ticks(self.clearing), cycle)
   local now = phase(self, cycle)
@@ -41,7 +55,7 @@ function run(self)
     self:wait((clear - now) / 10)
   else
     self.state = "red"
-    if self.button and self.request ~= "made" then
+    if self.button and self.request ~= "made" and not takes_turns(self) then
       self.traffic = "go"
       self:wait_for{request = "made"}
     end

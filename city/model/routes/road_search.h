@@ -1,10 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "base/box_index.h"
 #include "city/model/overlay.h"
-#include "city/model/road_graphs.h"
+#include "city/model/routes/road_rules.h"
 
 namespace throng::city {
 
@@ -25,6 +26,8 @@ class RoadTree {
   struct Step {
     float seconds = infinity;
     LinkId previous;
+    /// The path has used a link that is open to through traffic.
+    bool has_left_start_area = false;
   };
 
   Table<LinkId, Step> steps_;
@@ -44,6 +47,12 @@ class RoadSearch {
     /// If a goal is set, the search is directed towards it (A*) and stops there.
     LinkId goal;
     float max_seconds = infinity;
+    /// The rules at the time of travel. If null, the route is one that holds at any time.
+    const RoadRules* rules = nullptr;
+    /// What it costs to go through where only `destination` traffic may. Infinity forbids it.
+    float through_seconds = 300;
+    /// The links that lead up to the start, in order, for turn bans that began on them.
+    std::span<const LinkId> passed;
   };
 
   explicit RoadSearch(const RoadGraphs& roads);
@@ -51,20 +60,38 @@ class RoadSearch {
   const RoadGraphs& roads() const { return roads_; }
   std::span<const LinkId> links_from(std::uint32_t node) const { return outgoing_[node]; }
   std::span<const LinkId> links_into(std::uint32_t node) const { return incoming_[node]; }
-  /// The two links must meet at a node. U-turns are never allowed.
+  /// Whether the turn is ever allowed. The two links must meet at a node.
   bool may_turn(TravelMode travel_mode, LinkId from, LinkId to) const;
+  /// Whether the rules allow the turn onto the last link of `path`, which has at least two.
+  bool may_turn(TravelMode travel_mode, std::span<const LinkId> path, const RoadRules& rules) const;
+  /// Such a turn is allowed only at a turning place, in front of a barrier that stops the mode, and
+  /// for buses at a dead end.
+  bool is_u_turn(LinkId from, LinkId to) const;
+  /// Whether a barrier or a ban closes some turn onto the link at some times only.
+  bool has_timed_turn_onto(LinkId to) const;
+  /// Zero unless the node is a turning place.
+  float turning_radius_at(std::uint32_t node) const;
 
+  /// A path enters a link that is closed for the time being only to get out of a closure.
   void run(RoadTree& tree, const Query& query) const;
 
  private:
-  /// `before` maps a link to the link that was taken before it.
-  bool is_allowed(TravelMode travel_mode, LinkId from, LinkId to, auto&& previous) const;
+  TravelModes find_modes_turning_round(LinkId id) const;
+  bool has_room_to_turn_round(LinkId id) const;
+  /// `has_come_along(links)` says whether the path up to and including `from` ends with `links`.
+  RoadAccess access_of_turn(TravelMode travel_mode, LinkId from, LinkId to, const RoadRules& rules,
+                            auto&& has_come_along) const;
 
   const RoadGraphs& roads_;
+  RoadRules rules_at_any_time_{roads_};
   CellLists<LinkId> outgoing_;
   CellLists<LinkId> incoming_;
-  /// The bans are indexed by their last link.
-  CellLists<const RoadGraphs::TurnBan*> turn_bans_;
+  /// The indices of the bans by their last link, and of the barriers by their node.
+  CellLists<std::uint32_t> turn_bans_;
+  CellLists<std::uint32_t> barriers_;
+  std::map<std::uint32_t, float> turning_radii_;
+  /// The modes that may turn round at the end of each link.
+  Table<LinkId, TravelModes> turning_round_;
   Table<LinkId, Vec2> directions_;
   float top_speed_ = 1;
 };

@@ -62,8 +62,9 @@ bool RandomTrips::try_to_add(VehicleKind kind, CarriagewayId way, bool is_enteri
   const float margin = (type.length + streets_.network.longest_vehicle()) / 2;
   const float along =
       is_entering ? std::min(type.length / 2, track.length / 2) : random.uniform(0, track.length);
-  if (is_closed(way) || (!is_entering && along < margin) || along > track.length - type.length ||
-      !streets_.is_uncontested(lane, kind, {along, along}) ||
+  if (is_closed({&way, 1}, 0, type.travel_mode) ||
+      streets_.is_reserved_against(lane, type.travel_mode) || (!is_entering && along < margin) ||
+      along > track.length - type.length || !streets_.is_uncontested(lane, kind, {along, along}) ||
       !streets_.has_gap(lane, along, kind, 0) || !is_clear_of_people(track, along, kind, people_))
     return false;
   const float speed_factor = std::clamp(random.normal(0.93F, 0.05F), 0.8F, 1.0F);
@@ -91,6 +92,12 @@ void RandomTrips::add_initial(TravelMode mode, std::uint32_t count) {
       throw InputError("--{0}s: this city has no street for {0}s", city::name_of(mode));
     const std::uint64_t wanted = added + (count - added) * share / shares_left;
     shares_left -= share;
+    const auto is_shut = [&](CarriagewayId way) { return is_closed({&way, 1}, 0, mode); };
+    if (std::ranges::all_of(roads_[kind].ways, is_shut)) {
+      // They set off when a street opens.
+      replacements_due_[kind] += static_cast<std::uint32_t>(wanted - added);
+      added = static_cast<std::uint32_t>(wanted);
+    }
     Random random(seed_, kind.value + 1, 0, "first vehicles");
     for (std::uint32_t misses = 0; added < wanted && misses < max_misses;) {
       const bool is_added = try_to_add(kind, roads_[kind].draw(random), false, random, 0);
@@ -121,7 +128,15 @@ void RandomTrips::add_replacements(Tick now) {
   }
 }
 
-std::vector<CarriagewayId> RandomTrips::route_from(const Vehicle& vehicle, CarriagewayId from,
+std::vector<LinkId> RandomTrips::links_along(std::span<const CarriagewayId> ways) const {
+  std::vector<LinkId> links;
+  for (const CarriagewayId way : ways) {
+    std::ranges::copy(streets_.network[way].links, std::back_inserter(links));
+  }
+  return links;
+}
+
+std::vector<CarriagewayId> RandomTrips::route_from(const Vehicle& vehicle, std::size_t step,
                                                    Tick now) {
   constexpr float max_goal_distance = 1500;
   constexpr int draws = 8;
@@ -130,7 +145,8 @@ std::vector<CarriagewayId> RandomTrips::route_from(const Vehicle& vehicle, Carri
   const LaneNetwork& network = streets_.network;
   const city::RoadGraphs& roads = search_.roads();
   const TravelMode mode = vehicle.type().travel_mode;
-  const LinkId start = network[from].links.back();
+  const std::vector<LinkId> passed = links_along(std::span(vehicle.route).first(step + 1));
+  const LinkId start = passed.back();
   Random random(seed_, vehicle.number, now, "destination");
   LinkId goal;
   const auto is_among_cars = [&](LinkId link) {
@@ -138,7 +154,7 @@ std::vector<CarriagewayId> RandomTrips::route_from(const Vehicle& vehicle, Carri
            roads.links[link].road_class != city::RoadGraphs::RoadClass::cycleway;
   };
   const auto is_good_goal = [&](LinkId end) {
-    return !is_among_cars(end) &&
+    return !is_among_cars(end) && streets_.rules.access(end, mode) != city::RoadAccess::no &&
            distance(roads.line_of(end).to, roads.line_of(start).to) < max_goal_distance &&
            expected_delays_[network.way_of(end)] < reroute_delay;
   };
@@ -156,10 +172,18 @@ std::vector<CarriagewayId> RandomTrips::route_from(const Vehicle& vehicle, Carri
     const float delay = is_first ? std::min(3 * delays_[way], 0.6F * max_trip_seconds) : 0;
     return seconds * preference * (is_among_cars(link) ? 2.0F : 1.0F) + delay;
   };
-  const LinkId target = goal == start ? LinkId() : goal;
-  search_.run(tree_, {mode, {{start, 0}}, seconds_on, target, max_trip_seconds});
+  city::RoadSearch::Query query{.travel_mode = mode,
+                                .starts = {{start, 0}},
+                                .link_seconds = seconds_on,
+                                .goal = goal == start ? LinkId() : goal,
+                                .max_seconds = max_trip_seconds,
+                                .rules = &streets_.rules,
+                                .through_seconds = infinity,
+                                .passed = std::span(passed).first(passed.size() - 1)};
+  search_.run(tree_, query);
   // A single long link can exceed the time limit, so search again without it.
-  if (tree_.reached().size() < 2) search_.run(tree_, {mode, {{start, 0}}, seconds_on, target});
+  query.max_seconds = infinity;
+  if (tree_.reached().size() < 2) search_.run(tree_, query);
   const std::vector<LinkId>& reached = tree_.reached();
   if (reached.size() < 2) return {};
   const auto ways_to = [&](LinkId end) {
@@ -185,12 +209,15 @@ void RandomTrips::append(VehicleId id, std::span<const CarriagewayId> onward) {
     leg.step -= passed;
   }
   vehicle.route.insert(vehicle.route.end(), onward.begin(), onward.end());
-  if (onward.empty()) end_route(streets_, id);
+  // A driver who set off again from such a street would be through traffic.
+  if (onward.empty() ||
+      streets_.access_to(onward.back(), vehicle.type().travel_mode) != city::RoadAccess::yes)
+    end_route(streets_, id);
   plan_ahead(streets_, id);
 }
 
 void RandomTrips::extend_route(VehicleId id, Tick now) {
-  append(id, route_from(streets_[id], streets_[id].route.back(), now));
+  append(id, route_from(streets_[id], streets_[id].route.size() - 1, now));
 }
 
 void RandomTrips::measure_delays(Tick now) {
@@ -238,8 +265,11 @@ void RandomTrips::avoid_jams(VehicleId id, Tick now) {
   const std::uint32_t step = vehicle.legs[last_committed_leg(streets_, vehicle)].step;
   const float planned = delay_on(std::span(vehicle.route).subspan(step + 1));
   const bool has_waited_too_long = vehicle.time_without_room(now) > max_wait_without_room;
-  if (planned < reroute_delay && !has_waited_too_long) return;
-  const std::vector<CarriagewayId> onward = route_from(vehicle, vehicle.route[step], now);
+  const bool has_nearly_arrived =
+      vehicle.leaves_at_route_end &&
+      streets_.access_to(vehicle.route[step], vehicle.type().travel_mode) != city::RoadAccess::yes;
+  if ((planned < reroute_delay && !has_waited_too_long) || has_nearly_arrived) return;
+  const std::vector<CarriagewayId> onward = route_from(vehicle, step, now);
   if (onward.empty() || (delay_on(onward) >= planned && !has_waited_too_long)) return;
   cut_route(streets_, id);
   append(id, onward);
@@ -251,13 +281,31 @@ void RandomTrips::apply_closures(const city::Overlay& overlay, Tick now) {
   for (const CarriagewayId way : streets_.network.ways()) {
     if (std::ranges::any_of(streets_.network[way].links, is_blocked)) closed.insert(way);
   }
-  if (std::exchange(closed_, closed) == closed) return;
+  if (std::exchange(closed_, closed) != closed) avoid_closures(now);
+}
+
+bool RandomTrips::is_closed(std::span<const CarriagewayId> route, std::size_t first_step,
+                            TravelMode mode) const {
+  const bool depends_on_time = streets_.rules.has_closures_for(mode);
+  for (std::size_t step = first_step; step < route.size(); ++step) {
+    if (is_closed(route[step])) return true;
+    if (!depends_on_time) continue;
+    if (streets_.access_to(route[step], mode) == city::RoadAccess::no) return true;
+    const LinkId entry = streets_.network[route[step]].links.front();
+    if (step == 0 || !search_.has_timed_turn_onto(entry)) continue;
+    std::vector<LinkId> path = links_along(route.first(step));
+    path.push_back(entry);
+    if (!search_.may_turn(mode, path, streets_.rules)) return true;
+  }
+  return false;
+}
+
+void RandomTrips::avoid_closures(Tick now) {
   for (const VehicleId id : streets_.active()) {
     const Vehicle& vehicle = streets_[id];
     const std::uint32_t step = vehicle.legs[last_committed_leg(streets_, vehicle)].step;
     if (vehicle.type().follows_timetable ||
-        std::none_of(vehicle.route.begin() + step + 1, vehicle.route.end(),
-                     [&](CarriagewayId way) { return is_closed(way); }))
+        !is_closed(vehicle.route, step + 1, vehicle.type().travel_mode))
       continue;
     cut_route(streets_, id);
     extend_route(id, now);

@@ -7,7 +7,7 @@
 namespace throng::traffic {
 
 /// Cars and bicycles, which drive from one random street to the next. A vehicle that reaches a dead
-/// end is removed, and a replacement enters where a road begins.
+/// end, or a street without through traffic, is removed. A replacement enters where a road begins.
 class RandomTrips {
  public:
   RandomTrips(Streets& streets, const city::RoadSearch& search,
@@ -27,7 +27,13 @@ class RandomTrips {
 
   /// Reads the overlay's closures, and reroutes the vehicles that are heading into one.
   void apply_closures(const city::Overlay& overlay, Tick now);
+  /// Gives a new route to each vehicle whose route has been closed ahead of it.
+  void avoid_closures(Tick now);
   bool is_closed(CarriagewayId way) const { return closed_.contains(way); }
+  /// Whether a closure or the time of day keeps the mode off a step of the route from `first_step`
+  /// on, or from turning into one.
+  bool is_closed(std::span<const CarriagewayId> route, std::size_t first_step,
+                 TravelMode mode) const;
 
   /// Call after reading the fields, whose ids are then those of `names`.
   void renumber(const NetworkNames& names);
@@ -46,8 +52,9 @@ class RandomTrips {
   };
 
   bool try_to_add(VehicleKind kind, CarriagewayId way, bool is_entering, Random& random, Tick now);
-  /// Routes from the end of `from` to a random destination. Empty if there is nowhere to go.
-  std::vector<CarriagewayId> route_from(const Vehicle& vehicle, CarriagewayId from, Tick now);
+  /// Routes from the end of a step to a random destination. Empty if there is nowhere to go.
+  std::vector<CarriagewayId> route_from(const Vehicle& vehicle, std::size_t step, Tick now);
+  std::vector<LinkId> links_along(std::span<const CarriagewayId> ways) const;
   float delay_on(std::span<const CarriagewayId> ways) const;
   void append(VehicleId id, std::span<const CarriagewayId> onward);
 

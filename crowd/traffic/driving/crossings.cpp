@@ -10,7 +10,10 @@ constexpr float commit_distance = 0.3F;
 
 // The side with the right of way keeps it until the other side has waited this long.
 constexpr Tick max_driver_wait = 12 * ticks_per_second;
-constexpr Tick max_pedestrian_wait = 15 * ticks_per_second;
+/// The Highway Capacity Manual expects pedestrians to take risks after waiting this long for a gap.
+constexpr Tick max_wait_for_gap = 45 * ticks_per_second;
+/// People give up on a light that stays red this long.
+constexpr Tick max_wait_for_green = 180 * ticks_per_second;
 /// After this long, vehicles edge past any people who are still on the crossing.
 constexpr Tick max_clearing_time = 8 * ticks_per_second;
 constexpr Tick vehicle_turn_time = 12 * ticks_per_second;
@@ -18,12 +21,30 @@ constexpr Tick vehicle_turn_time = 12 * ticks_per_second;
 /// stood this long gets a turn at each immediately.
 constexpr Tick max_stopped_time = 45 * ticks_per_second;
 
+bool is_unmarked(const Crossing& crossing) {
+  return !crossing.is_zebra && !crossing.light;
+}
+
+/// Whether somebody waits at a kerb to whom vehicles must give way.
+bool has_person_with_priority(const Crossing& crossing, Tick now) {
+  if (crossing.person_waiting_since == never) return false;
+  const Tick waited = now - crossing.person_waiting_since;
+  if (crossing.light) return crossing.lets_people_cross || waited >= max_wait_for_green;
+  return crossing.is_zebra || waited >= max_wait_for_gap;
+}
+
 bool is_peoples_turn(const Crossing& crossing, Tick now) {
   if (crossing.vehicle_turn_since != never) return crossing.clear_since == never;
-  if (crossing.is_occupied) return true;
-  if (crossing.person_waiting_since == never) return false;
-  const bool have_priority = crossing.light ? crossing.lets_people_cross : crossing.is_zebra;
-  return have_priority || now >= crossing.person_waiting_since + max_pedestrian_wait;
+  return crossing.is_occupied || has_person_with_priority(crossing, now);
+}
+
+/// Within this distance, the vehicle would have to brake for somebody who began to cross now.
+float critical_gap_of(const Vehicle& vehicle, const Crossing& crossing) {
+  constexpr float walking_speed = 1.2F;
+  constexpr float max_crossing_seconds = 12;
+  const float seconds =
+      std::min(2 * crossing.area.half_size.x / walking_speed, max_crossing_seconds);
+  return vehicle.stopping_distance() + seconds * vehicle.speed;
 }
 
 bool is_held_at_stop(const Crossing& crossing, Tick now) {
@@ -48,6 +69,13 @@ Crossings::Crossings(const city::Atlas& atlas, const LaneNetwork& network)
   for (const auto& [area, level, is_zebra] : atlas.city().roads.crossings) {
     all_.add({area, level, atlas.height_at({area.centre, level}), is_zebra});
   }
+  for (const auto& [area, level, heading] : atlas.city().roads.stop_lines) {
+    all_.add({.area = area,
+              .level = level,
+              .z = atlas.height_at({area.centre, level}),
+              .is_stop_line = true,
+              .heading = heading});
+  }
   place_on_tracks();
 }
 
@@ -63,7 +91,9 @@ void Crossings::add_to_tracks(CrossingId id) {
     for (std::size_t index = 1; index < track.points.size(); ++index) {
       const Segment piece{area.to_local(track.points[index - 1].point),
                           area.to_local(track.points[index].point)};
-      const bool is_alongside = track.travel_modes == mask_of(TravelMode::bicycle) &&
+      if (dot(track.points[index].heading, crossing.heading) < 0) continue;
+      const bool is_alongside = !crossing.is_stop_line &&
+                                track.travel_modes == mask_of(TravelMode::bicycle) &&
                                 std::abs(piece.direction().x) > 0.7F;
       const Vec2 end = is_alongside ? Vec2{0, half.y} : Vec2{half.x, 0};
       const auto share = piece.intersection({-end, end});
@@ -140,7 +170,8 @@ bool Crossings::obeys(const CrossingAhead& ahead, const CrossingAhead* entry, Ti
   constexpr float same_line_distance = 2;
   const Crossing& crossing = all_[ahead.crossing];
   if (!crossing.light) return false;
-  if (entry == nullptr || ahead.is_alongside) return true;
+  // A stop line for one direction is never on the way out of its junction.
+  if (entry == nullptr || ahead.is_alongside || crossing.heading != Vec2{}) return true;
   const bool is_exit_light =
       ahead.junctions != entry->junctions &&
       (ahead.stop_line < entry->stop_line + max_junction_width ||
@@ -172,11 +203,15 @@ RedLight Crossings::red_light_for(const Vehicle& vehicle, Tick now) const {
 }
 
 void Crossings::watch(const Vehicle& vehicle, Tick now, std::vector<CrossingId>& watched) {
-  const PathOffset horizon = vehicle.offset + watching_distance(vehicle);
+  const float usual_distance = watching_distance(vehicle);
   for (const CrossingAhead& ahead : vehicle.crossings_ahead) {
-    if (ahead.stop_line > horizon) break;
     if (ahead.is_alongside || ahead.end < vehicle.offset) continue;
     Crossing& crossing = all_[ahead.crossing];
+    const float metres = vehicle.metres_to(ahead.stop_line);
+    const bool leaves_no_gap = is_unmarked(crossing) && !vehicle.is_stopped() &&
+                               metres < critical_gap_of(vehicle, crossing);
+    if (crossing.is_stop_line || (metres > usual_distance && !leaves_no_gap)) continue;
+    crossing.has_no_gap = crossing.has_no_gap || leaves_no_gap;
     if (crossing.watched_at == now) continue;
     if (std::exchange(crossing.watched_at, now) + 1 != now) {
       crossing.person_waiting_since = crossing.vehicle_waiting_since = crossing.vehicle_turn_since =
@@ -220,7 +255,12 @@ void Crossings::update_people(CrossingId id, std::span<const agentlib::NearbyPed
     crossing.clear_since = std::min(crossing.clear_since, now);
   if (crossing.clear_since != never && now >= crossing.clear_since + vehicle_turn_time)
     crossing.vehicle_turn_since = crossing.clear_since = never;
-  crossing.is_closed = crossing.vehicle_turn_since != never && crossing.clear_since == never;
+  // Without priority, nobody follows those who are crossing while a vehicle waits for them.
+  const bool has_traffic = std::exchange(crossing.has_no_gap, false) || has_waiting_vehicle;
+  const bool has_vehicle_turn = crossing.vehicle_turn_since != never;
+  crossing.is_closed = (has_vehicle_turn && crossing.clear_since == never) ||
+                       (is_unmarked(crossing) && has_traffic &&
+                        (has_vehicle_turn || !has_person_with_priority(crossing, now)));
 }
 
 PathOffset Crossings::yield_to_people(const Vehicle& vehicle, PathOffset limit, Tick now) {

@@ -8,13 +8,16 @@
 
 namespace throng::traffic {
 
-/// A pedestrian crossing, where people and vehicles take turns.
+/// A pedestrian crossing, where people and vehicles take turns, or a stop line for vehicles alone.
 struct Crossing {
   /// The box's axis runs from kerb to kerb.
   OrientedBox area;
   Level level = ground_level;
   float z = 0;
   bool is_zebra = false;
+  bool is_stop_line = false;
+  /// If it is not zero, only traffic in this direction obeys.
+  Vec2 heading;
 
   /// The traffic light that controls the crossing, if any, and what it has shown since when.
   ObjectId light;
@@ -30,6 +33,8 @@ struct Crossing {
   Tick person_waiting_since = never;
   Tick vehicle_waiting_since = never;
   bool has_waiting_vehicle = false;
+  /// A vehicle would have to brake for somebody who set off now. It is set and read within a tick.
+  bool has_no_gap = false;
   /// When vehicles were given a turn, and when the crossing then became clear for them to go.
   Tick vehicle_turn_since = never;
   Tick clear_since = never;
@@ -37,9 +42,10 @@ struct Crossing {
   bool is_closed = false;
 
   void validate_fields() const { THRONG_ASSERT(length(area.axis) < 2); }
-  THRONG_FIELDS(area, level, z, is_zebra, light, aspect, aspect_since, lets_people_cross,
-                watched_at, is_occupied, person_waiting_since, vehicle_waiting_since,
-                has_waiting_vehicle, vehicle_turn_since, clear_since, is_closed);
+  THRONG_FIELDS(area, level, z, is_zebra, is_stop_line, heading, light, aspect, aspect_since,
+                lets_people_cross, watched_at, is_occupied, person_waiting_since,
+                vehicle_waiting_since, has_waiting_vehicle, vehicle_turn_since, clear_since,
+                is_closed);
 };
 
 /// The light at which a vehicle has to stop.

@@ -11,6 +11,9 @@ constexpr float max_reservation_length = 36;
 /// A reservation extends this many metres beyond its conflicts, at both ends.
 constexpr float reservation_margin = 0.05F;
 
+/// In seconds. A car takes a bus lane rather than turn from a wrong lane, but not to pass a queue.
+constexpr float bus_lane_cost = 25;
+
 /// The cost, in seconds, of leaving a step of the route from each of its lanes.
 using LaneCosts = std::array<float, LaneNetwork::max_lanes>;
 
@@ -31,12 +34,13 @@ JunctionReservation merge_leading_parts(std::span<const JunctionReservation> par
   return run;
 }
 
-float cost_of(const LaneNetwork& network, const Vehicle& vehicle, TrackId connector,
+float cost_of(const Streets& streets, const Vehicle& vehicle, TrackId connector,
               const LaneCosts& onward) {
   constexpr float wrong_lane_cost = 60;
   constexpr float lane_shift_cost = 3;
   constexpr float lane_change_cost = 2;
   constexpr float lane_change_length = 35;
+  const LaneNetwork& network = streets.network;
   const Track& track = network[connector];
   const Carriageway& way = network[track.way];
   const float room = network[way.lanes.front()].length - 2 * vehicle.type().length;
@@ -46,6 +50,8 @@ float cost_of(const LaneNetwork& network, const Vehicle& vehicle, TrackId connec
     if (changes * lane_change_length < room)
       least = std::min(least, onward[lane] + changes * lane_change_cost);
   }
+  if (streets.is_reserved_against(track.successors.front(), vehicle.type().travel_mode))
+    least += bus_lane_cost;
   // In a turn, one target lane is nearly as good as another.
   return least + (track.is_from_wrong_lane ? wrong_lane_cost : 0) +
          static_cast<float>(track.lane_shift) *
@@ -66,7 +72,7 @@ LaneCosts lane_costs(const Streets& streets, const Vehicle& vehicle, std::uint32
             !has_mode(network[connector].travel_modes, vehicle.type().travel_mode))
           continue;
         float& cost = costs[network[lane].lane];
-        cost = std::min(cost, cost_of(network, vehicle, connector, onward));
+        cost = std::min(cost, cost_of(streets, vehicle, connector, onward));
       }
     }
   }
@@ -90,7 +96,7 @@ TrackId choose_connector(const Streets& streets, const Vehicle& vehicle) {
   for (const TrackId connector : network[last.track].successors) {
     if (network[connector].way == vehicle.route[last.step + 1] &&
         has_mode(network[connector].travel_modes, vehicle.type().travel_mode))
-      best = std::min(best, {cost_of(network, vehicle, connector, onward) +
+      best = std::min(best, {cost_of(streets, vehicle, connector, onward) +
                                  queue_cost_of(network[connector].successors.front()),
                              connector});
   }
@@ -134,6 +140,7 @@ class LaneChoice {
 
   void choose(Tick now) {
     constexpr Tick max_gap_wait = 8 * ticks_per_second;
+    if (streets_.has_bus_lanes(own_.route[leg_.step])) add_bus_lane_costs();
     std::size_t best = lane_;
     for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
       if (costs_[lane] + changes_to(lane) < costs_[best] + changes_to(best)) best = lane;
@@ -149,6 +156,24 @@ class LaneChoice {
   }
 
  private:
+  /// Cars keep out of bus lanes and buses keep in them, until a turn is near.
+  void add_bus_lane_costs() {
+    constexpr float turning_distance = 60;
+    const bool is_bus = own_.type().travel_mode == TravelMode::bus;
+    const auto is_to_be_passed = [&](const Streets::Entry& entry) {
+      const Vehicle& other = streets_[entry.id];
+      const auto ahead = static_cast<float>(other.offset - entry.start) - along_;
+      return ahead > 0 && ahead < turning_distance &&
+             (other.stop_reason == StopReason::bus_stop || other.type().keeps_to_kerb);
+    };
+    if (is_bus && std::ranges::any_of(streets_.queue_on(lanes_.front()), is_to_be_passed)) return;
+    const bool is_near_end = own_.metres_to(leg_.end) < turning_distance;
+    for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
+      if (streets_.network[lanes_[lane]].is_bus_lane != is_bus)
+        costs_[lane] += is_near_end ? bus_lane_cost : 4 * bus_lane_cost;
+    }
+  }
+
   float changes_to(std::size_t lane) const {
     return static_cast<float>(std::max(lane, lane_) - std::min(lane, lane_));
   }

@@ -34,8 +34,9 @@ class Streets {
     PathOffset leaves_at = far_away;
   };
 
-  Streets(const city::Atlas& atlas, const city::RoadSearch& search, const RoadUse& use)
-      : network(atlas, search, use), crossings(atlas, network) {
+  Streets(const city::Atlas& atlas, const city::RoadSearch& search, const RoadUse& use,
+          const city::Calendar& calendar)
+      : network(atlas, search, use), crossings(atlas, network), rules(search.roads(), calendar, 0) {
     queues_.resize(network.tracks().count);
     expected_.resize(network.tracks().count);
   }
@@ -58,6 +59,18 @@ class Streets {
   PathOffset offset_of(const Vehicle& vehicle, const StopPosition& stop) const;
   /// Whether a vehicle covers the point, or will within two seconds.
   bool is_in_traffic(Vec2 point, float z) const;
+
+  city::RoadAccess access_to(CarriagewayId way, TravelMode mode) const {
+    return rules.access(network[way].links.front(), mode);
+  }
+  /// Whether some of the carriageway's lanes are kept for buses at present.
+  bool has_bus_lanes(CarriagewayId way) const {
+    return network[way].has_bus_lanes && rules.has_bus_lanes(network[way].links.front());
+  }
+  /// Whether the lane is kept for buses at present, and the mode must keep out.
+  bool is_reserved_against(TrackId lane, TravelMode mode) const {
+    return network[lane].is_bus_lane && mode == TravelMode::car && has_bus_lanes(network[lane].way);
+  }
 
   /// Whether a vehicle of that kind could stop anywhere in the span without blocking anybody.
   bool is_uncontested(TrackId track, VehicleKind kind, Span span) const;
@@ -86,6 +99,8 @@ class Streets {
   const LaneNetwork network;
   const ConflictTable conflicts{network};
   Crossings crossings;
+  /// They follow from the time, and are not saved.
+  city::RoadRules rules;
 
  private:
   float along(const Entry& entry) const {

@@ -123,6 +123,8 @@ struct TrackPair {
   float from_other = metres_between(network, other_id, own_id, following_range);
   bool joins_ahead = to_other < infinity && is_joined(network, own_id, other_id, following_range);
   bool is_fork = own.is_connector && other.is_connector && own.predecessors == other.predecessors;
+  /// A loop can be so tight that a vehicle would touch the one that it follows.
+  bool has_loop = own.turns_round || other.turns_round;
   bool shares_a_level = std::ranges::find_first_of(own.levels, other.levels) != own.levels.end();
 
   void add_conflicts(std::span<const SweptArea> ours, std::span<const SweptArea> theirs,
@@ -132,7 +134,7 @@ struct TrackPair {
     for (const SweptArea& mine : ours) {
       stretches.for_each_near(mine, [&](const SweptArea& swept) {
         if (!overlap(mine, swept)) return;
-        if (is_following(mine.span.from, swept.span.from)) {
+        if (!has_loop && is_following(mine.span.from, swept.span.from)) {
           if (is_fork) conflicts.diverges_at = std::max(conflicts.diverges_at, mine.span.to);
           // A vehicle that has merged in from another road is closer than car-following allows.
           const bool is_known =
@@ -147,7 +149,8 @@ struct TrackPair {
           pieces.push_back({mine.span});
         Piece& piece = pieces.back();
         piece.own.to = mine.span.to;
-        piece.is_across = piece.is_across || dot(mine.area.axis, swept.area.axis) < 0.6F;
+        piece.is_across =
+            piece.is_across || has_loop || dot(mine.area.axis, swept.area.axis) < 0.6F;
         piece.theirs.push_back(swept.span);
       });
     }
@@ -192,8 +195,8 @@ Conflicts ConflictTable::compute(TrackId id, VehicleKind kind) const {
   for (const TrackId other :
        network_.tracks_near(track.bounds.grown(own_reach + network_.longest_vehicle() / 2 + 1))) {
     for (const VehicleKind other_kind : city::vehicle_kinds) {
-      // A lane can cross itself, for example in a spiral tunnel.
-      if ((other == id && track.is_connector) ||
+      // A lane can cross itself, for example in a spiral tunnel, and so can a loop.
+      if ((other == id && track.is_connector && !track.turns_round) ||
           !has_mode(network_[other].travel_modes, vehicle_type_of(other_kind).travel_mode))
         continue;
       const float reach = own_reach + length(vehicle_type_of(other_kind).half_size());

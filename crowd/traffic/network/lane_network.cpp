@@ -1,105 +1,21 @@
 #include "crowd/traffic/network/lane_network.h"
 
+#include <numbers>
+
+#include "crowd/traffic/network/road_topology.h"
+
 namespace throng::traffic {
 
 using Link = city::RoadGraphs::Link;
 using RoadClass = city::RoadGraphs::RoadClass;
 
-/// The topology of the roads in use: which links meet at each node.
-struct RoadTopology {
-  const city::RoadSearch& search;
-  const RoadUse& use;
-  const city::RoadGraphs& roads = search.roads();
-
-  /// One used link, in either direction, for each road that meets at the node.
-  std::vector<LinkId> arms_of(std::uint32_t node) const {
-    const auto far_end = [&](LinkId id) {
-      return roads.links[id].from == node ? roads.links[id].to : roads.links[id].from;
-    };
-    std::vector<LinkId> arms;
-    for (const auto& links : {search.links_from(node), search.links_into(node)}) {
-      for (const LinkId id : links) {
-        if (use.links[id] == 0) continue;
-        const auto twin = std::ranges::find(arms, far_end(id), far_end);
-        if (twin == arms.end()) {
-          arms.push_back(id);
-        } else if (use.links[id] > use.links[*twin]) {
-          *twin = id;
-        }
-      }
-    }
-    return arms;
+static float longest_vehicle_of(TravelModes travel_modes) {
+  float longest = 0;
+  for (const VehicleType& type : city::vehicle_types) {
+    if (has_mode(travel_modes, type.travel_mode)) longest = std::max(longest, type.length);
   }
-
-  std::size_t motor_arms_of(std::uint32_t node) const {
-    return std::ranges::count_if(arms_of(node), [&](LinkId id) {
-      return roads.links[id].road_class != RoadClass::cycleway;
-    });
-  }
-
-  /// The travel modes that may continue from `from` onto `to`.
-  TravelModes turning_modes(LinkId from, LinkId to) const {
-    TravelModes all = 0;
-    for (const TravelMode mode : city::all_travel_modes) {
-      if (has_mode(use.links[from] & use.links[to], mode) && search.may_turn(mode, from, to) &&
-          (mode != TravelMode::bus || use.bus_turns.contains({from, to})))
-        all |= mask_of(mode);
-    }
-    return all;
-  }
-
-  /// The next link if the road continues unchanged, or else an invalid id.
-  LinkId continuation_of(LinkId id) const {
-    const Link& link = roads.links[id];
-    if (arms_of(link.to).size() != 2) return {};
-    // A map can have two roads over the same nodes.
-    const auto is_twin = [&](LinkId other) {
-      return use.links[other] != 0 && roads.links[other].from == link.from;
-    };
-    const auto leads_on = [&](LinkId other) {
-      return use.links[other] != 0 && roads.links[other].to != link.from;
-    };
-    if (std::ranges::count_if(search.links_into(link.to), is_twin) != 1 ||
-        std::ranges::count_if(search.links_from(link.to), leads_on) != 1)
-      return {};
-    for (const LinkId next : search.links_from(link.to)) {
-      const Link& other = roads.links[next];
-      if (use.links[next] == use.links[id] && turning_modes(id, next) == use.links[id] &&
-          other.level == link.level && other.lanes == link.lanes &&
-          other.oncoming_lanes == link.oncoming_lanes)
-        return next;
-    }
-    return {};
-  }
-
-  /// The carriageways are returned without their lanes.
-  std::vector<Carriageway> carriageways() const {
-    Table<LinkId, LinkId> continuations;
-    std::vector<bool> is_continuation(use.links.size());
-    for (const LinkId id : use.links.ids()) {
-      const LinkId next = use.links[id] != 0 ? continuation_of(id) : LinkId();
-      continuations.add(next);
-      if (next) is_continuation[next.value] = true;
-    }
-    std::vector<Carriageway> ways;
-    std::vector<bool> is_taken(use.links.size());
-    // The first pass leaves only closed rings, which the second pass starts at any link.
-    for (const bool starts_anywhere : {false, true}) {
-      for (const LinkId first : use.links.ids()) {
-        if (use.links[first] == 0 || is_taken[first.value] ||
-            (is_continuation[first.value] && !starts_anywhere))
-          continue;
-        Carriageway& way = ways.emplace_back(Carriageway{.travel_modes = use.links[first]});
-        for (LinkId id = first; id && !is_taken[id.value]; id = continuations[id]) {
-          is_taken[id.value] = true;
-          way.links.push_back(id);
-          way.has_bus_stop = way.has_bus_stop || use.bus_stops.contains(id);
-        }
-      }
-    }
-    return ways;
-  }
-};
+  return longest;
+}
 
 class LaneNetwork::Builder {
  public:
@@ -121,15 +37,32 @@ class LaneNetwork::Builder {
   }
 
  private:
+  /// A turn as tight as this stands for a three-point turn.
+  static constexpr float min_loop_radius = 1.5F;
+
   /// A carriageway that can be entered from the end of another.
   struct Exit {
     CarriagewayId way;
     TravelModes travel_modes = 0;
     Track::Turn turn = Track::Turn::none;
+    bool turns_round = false;
   };
 
   /// How far before a node the lanes of a road end, to leave room for the connectors.
   float setback(std::uint32_t node, LinkId own) const {
+    return std::max(junction_setback(node, own), loop_setback(node));
+  }
+
+  float loop_setback(std::uint32_t node) const {
+    const TravelModes turning = topology_.modes_turning_round(node);
+    if (turning == 0) return 0;
+    if (const float radius = topology_.search.turning_radius_at(node); radius > 0)
+      return topology_.arms_of(node).size() > 2 ? radius : 1.5F * radius;
+    // The vehicle stays short of the barrier or the road's end.
+    return 3 * min_loop_radius + longest_vehicle_of(turning) / 2;
+  }
+
+  float junction_setback(std::uint32_t node, LinkId own) const {
     constexpr float taper = 6;
     const std::vector<LinkId> arms = topology_.arms_of(node);
     const bool is_cycleway = roads_.links[own].road_class == RoadClass::cycleway;
@@ -161,7 +94,8 @@ class LaneNetwork::Builder {
     if (link.travel_modes == mask_of(TravelMode::bicycle))
       return {link.oncoming_lanes > 0 ? cycle_lane_half_width : 0};
     int own = std::min<int>(link.lanes, max_lanes);
-    int oncoming = link.oncoming_lanes;
+    // Where both directions share the lanes, their conflicts make them take turns.
+    int oncoming = link.is_alternating ? 0 : link.oncoming_lanes;
     while (static_cast<float>(own + oncoming) * min_marked_width > width &&
            std::max(own, oncoming) > 1) {
       const int most = std::max(own, oncoming);
@@ -212,19 +146,29 @@ class LaneNetwork::Builder {
     const float share = std::min(1.0F, 0.9F * whole / std::max(before + after, 0.01F));
     const std::vector<TrackPoint> centre =
         round_corners(slice_line(line, before * share, whole - after * share));
-    for (const float offset : lane_offsets(way)) {
+    const std::vector<float> offsets = lane_offsets(way);
+    const auto is_for_buses = [&](std::size_t lane) {
+      const std::size_t from_left = kerb_side_ > 0 ? lane : first.lanes - 1 - lane;
+      return lane < first.lanes && (first.bus_lanes >> from_left & 1) != 0;
+    };
+    for (std::size_t lane = 1; lane < offsets.size(); ++lane) {
+      way.has_bus_lanes = way.has_bus_lanes || is_for_buses(lane) != is_for_buses(0);
+    }
+    way.has_speed_rules = !first.speed_rules.empty();
+    for (const float offset : offsets) {
       Track lane{.levels = {first.level, first.level},
                  .travel_modes = way.travel_modes,
                  .way = id,
-                 .lane = static_cast<std::uint8_t>(way.lanes.size())};
+                 .lane = static_cast<std::uint8_t>(way.lanes.size()),
+                 .is_bus_lane = way.has_bus_lanes && is_for_buses(way.lanes.size())};
       if (lane.lane > 0)
         lane.travel_modes &= static_cast<TravelModes>(~mask_of(TravelMode::bicycle));
       lane.set_points(with_heights(offset_sideways(centre, offset * kerb_side_), first.level));
       float along = -before * share;
       float speed = 0;
       for (const LinkId link : way.links) {
-        if (along < lane.length &&
-            std::exchange(speed, roads_.links[link].speed) != roads_.links[link].speed) {
+        const float limit = roads_.links[link].top_speed();
+        if (along < lane.length && std::exchange(speed, limit) != limit) {
           if (link != way.links.front()) lane.speed_limits.back().to = along;
           lane.speed_limits.push_back({std::max(along, 0.0F), lane.length, speed});
         }
@@ -244,10 +188,12 @@ class LaneNetwork::Builder {
       if (travel_modes == 0) continue;
       const CarriagewayId target = network_.way_of(next);
       const Vec2 onward = tracks_[ways_[target].lanes.front()].points.front().heading;
-      exits.push_back({target, travel_modes,
-                       dot(heading, onward) > straight_cosine    ? Track::Turn::none
-                       : cross(heading, onward) * kerb_side_ > 0 ? Track::Turn::near
-                                                                 : Track::Turn::far});
+      const bool turns_round = topology_.search.is_u_turn(last, next);
+      const Track::Turn turn = turns_round                               ? Track::Turn::far
+                               : dot(heading, onward) > straight_cosine  ? Track::Turn::none
+                               : cross(heading, onward) * kerb_side_ > 0 ? Track::Turn::near
+                                                                         : Track::Turn::far;
+      exits.push_back({target, travel_modes, turn, turns_round});
     }
     return exits;
   }
@@ -287,8 +233,11 @@ class LaneNetwork::Builder {
         const std::size_t natural = natural_lane(way, from, exit);
         for (std::size_t to = 0; to < onward.lanes.size(); ++to) {
           const std::size_t lane_shift = std::max(to, natural) - std::min(to, natural);
+          const bool avoids_bus_lane = lane_shift == 1 && !tracks_[way.lanes[from]].is_bus_lane &&
+                                       tracks_[onward.lanes[natural]].is_bus_lane;
           const bool is_free_choice =
-              is_junction && is_proper && (exit.turn != Track::Turn::none || lane_shift == 1);
+              avoids_bus_lane ||
+              (is_junction && is_proper && (exit.turn != Track::Turn::none || lane_shift == 1));
           // A bus that shifted lanes would sweep over most of the junction.
           TravelModes travel_modes =
               exit.travel_modes & (lane_shift == 0  ? exit.travel_modes
@@ -305,6 +254,7 @@ class LaneNetwork::Builder {
                         {.travel_modes = travel_modes,
                          .is_in_junction = is_junction,
                          .is_from_wrong_lane = !is_proper,
+                         .turns_round = exit.turns_round,
                          .lane_shift = static_cast<std::uint8_t>(lane_shift),
                          .turn = exit.turn,
                          .road_class = road_class_of(way)});
@@ -328,6 +278,27 @@ class LaneNetwork::Builder {
     return std::ranges::min_element(onward, {}, offset_of) - onward.begin();
   }
 
+  /// Goes round a turning place, or else turns within the street, just beyond the end of the lanes.
+  void lay_loop(Track& connector, const TrackPoint& from, const TrackPoint& to, LinkId last) const {
+    constexpr float kerb_distance = 2.5F;
+    constexpr float radians_per_second = 0.5F;
+    const Segment line = roads_.line_of(last);
+    const float room = topology_.search.turning_radius_at(roads_.links[last].to);
+    const float radius =
+        std::max({room - kerb_distance, distance(from.point, to.point) / 2, min_loop_radius});
+    const Vec2 start = lerp(from.point, to.point, 0.5F);
+    const Vec2 ahead =
+        dot(from.heading, to.heading) < 0 ? unit(from.heading - to.heading) : from.heading;
+    const bool goes_round_node = room > 0 && dot(line.to - start, ahead) > radius;
+    const Vec2 centre = goes_round_node ? line.to : start + ahead * radius;
+    connector.set_points(
+        loop_between(from, to, centre, radius, ahead, left_of(ahead) * kerb_side_));
+    const float half_circle = std::numbers::pi_v<float> * radius;
+    connector.speed_limits.push_back({(connector.length - half_circle) / 2,
+                                      (connector.length + half_circle) / 2,
+                                      radians_per_second * radius});
+  }
+
   void add_connector(TrackId from, TrackId to, Track connector) {
     connector.is_connector = true;
     connector.levels = {tracks_[from].levels[1], tracks_[to].levels[0]};
@@ -335,9 +306,16 @@ class LaneNetwork::Builder {
     connector.successors = {to};
     connector.way = tracks_[to].way;
     connector.lane = tracks_[to].lane;
-    connector.set_points(curve_between(tracks_[from].points.back(), tracks_[to].points.front()));
-    const float before = roads_.links[ways_[tracks_[from].way].links.back()].speed;
-    const float after = roads_.links[ways_[connector.way].links.front()].speed;
+    const LinkId last = ways_[tracks_[from].way].links.back();
+    const TrackPoint& start = tracks_[from].points.back();
+    const TrackPoint& end = tracks_[to].points.front();
+    if (connector.turns_round) {
+      lay_loop(connector, start, end, last);
+    } else {
+      connector.set_points(curve_between(start, end));
+    }
+    const float before = roads_.links[last].top_speed();
+    const float after = roads_.links[ways_[connector.way].links.front()].top_speed();
     connector.speed_limits.push_back({0, connector.length, std::max(before, after)});
     const TrackId id = tracks_.add(std::move(connector));
     tracks_[from].successors.push_back(id);
@@ -358,10 +336,8 @@ LaneNetwork::LaneNetwork(const city::Atlas& atlas, const city::RoadSearch& searc
                          const RoadUse& use) {
   Builder(*this, atlas, {search, use}).build();
   index_ = BoxIndex::of(tracks_, [](const Track& track) { return track.bounds; });
-  for (const VehicleType& type : city::vehicle_types) {
-    const auto admits = [&](TravelModes modes) { return has_mode(modes, type.travel_mode); };
-    if (std::ranges::any_of(use.links, admits))
-      longest_vehicle_ = std::max(longest_vehicle_, type.length);
+  for (const TravelModes travel_modes : use.links) {
+    longest_vehicle_ = std::max(longest_vehicle_, longest_vehicle_of(travel_modes));
   }
 }
 

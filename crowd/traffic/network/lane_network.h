@@ -19,7 +19,7 @@ struct RoadUse {
   std::set<LinkId> bus_stops;
 };
 
-/// One direction of a road, from one junction or change of lanes to the next.
+/// One direction of a road, from one junction or change of lanes or rules to the next.
 struct Carriageway {
   std::vector<LinkId> links;
   TravelModes travel_modes = 0;
@@ -27,6 +27,10 @@ struct Carriageway {
   std::vector<TrackId> lanes;
   /// If set, buses enter the carriageway in the kerb lane.
   bool has_bus_stop = false;
+  /// Some of its lanes are bus lanes, and others are not.
+  bool has_bus_lanes = false;
+  /// The limit depends on the time or the mode, and its tracks have the highest.
+  bool has_speed_rules = false;
 };
 
 /// The lanes of a city's roads and the connectors between them. It never changes. Each lane

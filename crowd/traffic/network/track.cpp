@@ -127,6 +127,18 @@ std::vector<TrackPoint> curve_between(const TrackPoint& from, const TrackPoint& 
   return points;
 }
 
+std::vector<TrackPoint> loop_between(const TrackPoint& from, const TrackPoint& to, Vec2 centre,
+                                     float radius, Vec2 ahead, Vec2 kerb) {
+  std::vector<TrackPoint> points{from};
+  for (const TrackPoint& next : {TrackPoint{centre + kerb * radius, ahead, from.z},
+                                 TrackPoint{centre + ahead * radius, -kerb, from.z},
+                                 TrackPoint{centre - kerb * radius, -ahead, to.z}, to}) {
+    const std::vector<TrackPoint> part = curve_between(points.back(), next);
+    points.insert(points.end(), part.begin() + 1, part.end());
+  }
+  return points;
+}
+
 Line slice_line(std::span<const Vec2> line, float from, float to) {
   constexpr float min_piece_length = 0.05F;
   Line part{point_along(line, from)};

@@ -48,6 +48,8 @@ struct Track {
   /// The carriageway and lane that the track is, or leads to. Lane 0 is at the kerb.
   CarriagewayId way;
   std::uint8_t lane = 0;
+  /// The lane is kept for buses, at least at some times.
+  bool is_bus_lane = false;
 
   // The remaining fields describe a connector.
   bool is_connector = false;
@@ -55,6 +57,8 @@ struct Track {
   bool is_in_junction = false;
   /// The connector starts from a lane that is not meant for its turn, and is a last resort.
   bool is_from_wrong_lane = false;
+  /// The connector is a loop that leads back the way it came. It holds one vehicle at a time.
+  bool turns_round = false;
   /// How many lanes the connector shifts sideways.
   std::uint8_t lane_shift = 0;
   Turn turn = Turn::none;
@@ -75,6 +79,10 @@ std::vector<TrackPoint> round_corners(std::span<const Vec2> polyline);
 std::vector<TrackPoint> offset_sideways(std::span<const TrackPoint> points, float left);
 /// A cubic Bezier curve that matches both headings.
 std::vector<TrackPoint> curve_between(const TrackPoint& from, const TrackPoint& to);
+/// Leads from `from` round the far side of a circle and back to `to`. `ahead` is the direction of
+/// approach, and `kerb` the side on which the loop begins. Both are unit vectors.
+std::vector<TrackPoint> loop_between(const TrackPoint& from, const TrackPoint& to, Vec2 centre,
+                                     float radius, Vec2 ahead, Vec2 kerb);
 /// The part of a line between two distances along it.
 Line slice_line(std::span<const Vec2> line, float from, float to);
 
