@@ -14,10 +14,10 @@ struct WallConstraint {
   Vec2 normal;
   float separation = 0;
 
-  float excess(Vec2 step) const {
+  float excess(Vec2 step, float radius) const {
     // A body that starts too near a wall is eased out, which also undoes rounding towards the wall.
     constexpr float push_out = 0.01F;
-    return -dot(step, normal) - std::max(separation - model::wall_distance, -push_out);
+    return -dot(step, normal) - std::max(separation - radius, -push_out);
   }
 };
 
@@ -34,21 +34,29 @@ void for_each_constraint(std::span<const WallQuad> walls, Vec2 position, float r
   }
 }
 
-Vec2 constrain_step(std::span<const WallQuad> walls, Vec2 position, Vec2 step, float reach) {
+Vec2 constrain_step(std::span<const WallQuad> walls, Vec2 position, Vec2 wanted, float radius) {
+  const float reach = radius + length(wanted);
+  Vec2 step = wanted;
   int constraint_count = 0;
   for_each_constraint(walls, position, reach, [&](const WallConstraint& constraint) {
-    step += constraint.normal * std::max(constraint.excess(step), 0.0F);
+    step += constraint.normal * std::max(constraint.excess(step, radius), 0.0F);
     ++constraint_count;
   });
   if (constraint_count < 2) return step;
   // In a corner, sliding along one wall leads into the other. Shortening a step breaks no limit.
+  constexpr float slack = 0.01F;
   float share = 1;
+  float least_separation = radius;
   for_each_constraint(walls, position, reach, [&](const WallConstraint& constraint) {
-    constexpr float slack = 0.01F;
-    const float room = std::max(constraint.separation - model::wall_distance + slack, 0.0F);
+    const float room = std::max(constraint.separation - radius + slack, 0.0F);
     const float approach = -dot(step, constraint.normal);
     if (approach > room) share = std::min(share, room / approach);
+    least_separation = std::min(least_separation, constraint.separation);
   });
+  // Only a new obstacle can pinch a body so tightly. It must still be able to slip out.
+  constexpr float pinched_radius = 0.05F;
+  if (share < 1 && least_separation < radius - 2 * slack && radius > pinched_radius)
+    return constrain_step(walls, position, wanted, pinched_radius);
   return step * share;
 }
 
@@ -59,7 +67,7 @@ constexpr float max_reach =
 }  // namespace
 
 Vec2 slide_along_walls(std::span<const WallQuad> near, Vec2 position, Vec2 step) {
-  return constrain_step(near, position, step, model::wall_distance + length(step));
+  return constrain_step(near, position, step, model::wall_distance);
 }
 
 // Each loop runs over a list that the previous loop built without branching. So the cache misses of

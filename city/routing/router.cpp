@@ -12,6 +12,7 @@
 #include "city/routing/graph_search.h"
 #include "city/routing/place_targets.h"
 #include "city/routing/unblocked_city.h"
+#include "city/routing/way_onto_navmesh.h"
 #include "city/routing/waypoint_builder.h"
 
 namespace throng::city {
@@ -228,24 +229,21 @@ class Router::SearchState {
     return Way{builder.make_route({from, to}, {}, {})};
   }
 
-  /// The search widens because people can stand off the navmesh: close to a wall, in a corner that
-  /// the mesh omits, or where an obstacle has just been placed.
   std::optional<NavPoint> nav_point_at(Position at) {
-    for (const float radius : {start_tolerance, 8.0F, 64.0F}) {
-      if (radius > 1 && !atlas_.city().is_walkable(at)) break;
-      if (const auto nav_point = nav_point_in_sight(at, radius, atlas_, navmesh_query()))
-        return nav_point;
-    }
-    return std::nullopt;
+    const auto way = find_way_onto_navmesh(at, atlas_, graph_, navmesh_query());
+    return way ? std::optional(way->end) : std::nullopt;
   }
 
   std::optional<Way> search(Position from, std::span<const Target> targets,
                             const WeightedGraph& weights, const Bypass* bypass = nullptr) {
-    const std::optional<NavPoint> start = nav_point_at(from);
-    auto path = start ? searches_.local().find(weights, *start, targets, bypass) : std::nullopt;
+    const auto start = find_way_onto_navmesh(from, atlas_, graph_, navmesh_query());
+    auto path = start ? searches_.local().find(weights, start->end, targets, bypass) : std::nullopt;
     if (!path) return std::nullopt;
     const float delay = bypass != nullptr ? Holdup(path->points, congestion_).delay : 0;
     const float cost_per_metre = (path->cost - delay) / std::max(length_of(path->points), 1.0F);
+    for (const Vec2 turn : std::views::reverse(start->turns)) {
+      path->points.insert(path->points.begin(), {turn, from.level});
+    }
     path->points.insert(path->points.begin(), from);
     return Way{builder_for(weights).make_route(std::move(path->points), path->target.place,
                                                path->target.entrance),

@@ -181,5 +181,64 @@ TEST(NarrowWays, ARouteSqueezesThroughASlitOnlyToSaveALongWay) {
   EXPECT_NEAR(length_with_wall(45), 6, 0.5);
 }
 
+std::string walkers_on(const Region& floor, const std::string& more) {
+  return fmt::format("[city]\nwalkable = '{}'\n{}", floor.wkt(0, 0, 3), more);
+}
+
+std::string walker(Vec2 from, Vec2 to) {
+  return fmt::format(
+      "[[place]]\nname = 'for {0} {1}'\narea = {2}\n"
+      "[[crowd]]\npositions = [[{0}, {1}]]\ngoal = 'for {0} {1}'\non_arrival = 'leave'\n",
+      from.x, from.y, tests::wkt_box(to.x - 1, to.y - 1, to.x + 1, to.y + 1));
+}
+
+bool all_arrive(tests::TestWorld& world, Tick seconds) {
+  world.step(20);
+  return world.step_until([&] { return world.positions().empty(); }, seconds * ticks_per_second);
+}
+
+TEST(NarrowWays, AWalkerGetsThroughTheTightestGapThatARouteTakes) {
+  for (const float width : {0.385F, 0.4F, 0.45F}) {
+    for (const float thickness : {0.1F, 3.0F}) {
+      const Region floor = Region(Shape::of({{0, 0}, {20, 10}})) -
+                           strip({10, -1}, {10, 4}, thickness) -
+                           strip({10, 4 + width}, {10, 11}, thickness);
+      tests::TestWorld world(walkers_on(floor, walker({2, 8}, {18, 8})));
+      EXPECT_TRUE(all_arrive(world, 60)) << width << " " << thickness;
+    }
+  }
+}
+
+TEST(NarrowWays, PeopleWhoMeetInALongPathAllGetThrough) {
+  const Line path{{5, 5}, {25, 5}, {30, 12}, {45, 5}};
+  const Region floor = Region(Shape::of({{1, 1}, {9, 9}})) | Region(Shape::of({{41, 1}, {49, 9}})) |
+                       Region::along(path, 0.3F);
+  tests::TestWorld world(walkers_on(floor, walker({3, 5}, {47, 3}) + walker({47, 5}, {3, 3})));
+  EXPECT_TRUE(all_arrive(world, 180));
+}
+
+/// The walker's goal is at (3, 3).
+bool gets_away(const Region& floor, Vec2 start, const Box& obstacle) {
+  tests::TestWorld world(
+      walkers_on(floor, walker(start, {3, 3})) +
+      "[[change]]\nobstacle = 'heap'\nat = '0.5s'\narea = " +
+      tests::wkt_box(obstacle.low.x, obstacle.low.y, obstacle.high.x, obstacle.high.y));
+  return all_arrive(world, 120);
+}
+
+TEST(WayOntoNavmesh, LeadsRoundCornersUnderAnObstacle) {
+  const Line path{{5, 5}, {20, 5}, {20, 15}, {30, 15}, {30, 25}};
+  const Region floor = Region(Shape::of({{1, 1}, {9, 9}})) | Region::along(path, 0.3F);
+  EXPECT_TRUE(gets_away(floor, {30, 24}, {{12, 0}, {35, 30}}));
+}
+
+TEST(WayOntoNavmesh, AvoidsAPocketThatTheObstacleHasCutOff) {
+  EXPECT_TRUE(gets_away(Region(Shape::of({{0, 0}, {20, 6}})), {18.5F, 3}, {{12, -1}, {19, 7}}));
+}
+
+TEST(WayOntoNavmesh, LeadsOutFromBetweenAWallAndAnObstacle) {
+  EXPECT_TRUE(gets_away(Region(Shape::of({{0, 0}, {20, 6}})), {15, 0.23F}, {{6, 0.33F}, {18, 3}}));
+}
+
 }  // namespace
 }  // namespace throng::city
