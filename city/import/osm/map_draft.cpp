@@ -6,6 +6,7 @@
 #include "base/region/region.h"
 #include "base/text.h"
 #include "city/import/osm/barrier_lines.h"
+#include "city/import/osm/passages/passages.h"
 #include "city/import/osm/reader/driving_side.h"
 #include "city/import/osm/road_network/road_graphs.h"
 #include "city/import/osm/scenery/map_scenery.h"
@@ -214,26 +215,6 @@ void draft_barriers(const Map& map, CityDraft& draft) {
   }
 }
 
-/// Roads are skipped: a locked gate on a road stops cars, but people can use the sidewalks.
-void draft_locked_gates(const Map& map, std::span<const Way> ways, CityDraft& draft) {
-  constexpr float overhang = 0.5F;
-  constexpr float half_thickness = 0.15F;
-  for (const Way& way : ways) {
-    const Line& points = way.line->points;
-    for (std::size_t i = 0; i < points.size() && way.profile.use != WayUse::road; ++i) {
-      if (!is_locked(map.tags_at(way.line->nodes[i]))) continue;
-      const Vec2 aside = left_of(unit(tangent_at(points, i))) * (way.profile.half_width + overhang);
-      const std::array ends{points[i] - aside, points[i] + aside};
-      draft.try_import([&] {
-        const Region gate = Region::along(ends, half_thickness, Region::EndCap::flat);
-        draft.ground.push_back({GroundEffect::locked_gate, way.level, gate.shape()});
-      });
-    }
-  }
-  if (const auto count = std::ranges::count_if(map.points, is_locked, &MapPoint::tags); count > 0)
-    draft.report.found["gates that are private or locked"] = count;
-}
-
 /// Adds the map's benches and bus stops as smart objects, and connects each to a nearby walkway.
 void draft_furniture(const Map& map, const StreetLines& lines, CityDraft& draft) {
   constexpr float max_walkway_distance = 5;
@@ -346,10 +327,10 @@ void draft_map(Map map, CityDraft& draft) {
   StreetLines lines = draft_streets(map, ways, bounds, widths, draft);
   draft_road_graphs(map, widths, draft);
   lines.street_sides.insert(lines.street_sides.end(), square_edges.begin(), square_edges.end());
-  draft_locked_gates(map, ways, draft);
   draft_levels(map, ways, draft);
   draft_furniture(map, lines, draft);
   sites.draft(lines, draft.barriers);
+  draft_passages(map, ways, draft);
   draft_scenery(map, draft);
 
   const Box extent = draft.extent();

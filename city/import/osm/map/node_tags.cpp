@@ -17,6 +17,8 @@ NodeProfile node_profile_of(const TagReader& tags) {
                       .is_lift = tags.flag(".lift").value_or(false),
                       .has_lights = tags.flag(".lights").value_or(false),
                       .gives_way = tags.flag(".gives_way").value_or(false)};
+  if (const std::string_view leads = tags.word(".leads"); !leads.empty())
+    profile.leads = leads == "in" ? NodeProfile::Leads::in : NodeProfile::Leads::out;
   tags.read(".faces", [&](std::string_view value) {
     const std::array faces{value == "forward" || value == "both",
                            value == "backward" || value == "both"};

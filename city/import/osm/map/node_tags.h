@@ -14,7 +14,11 @@ struct NodeProfile {
   /// tags are about that place, and on a crossing they are not about the road.
   enum class Bars : std::uint8_t { nothing, paths, all_ways };
 
+  enum class Leads : std::uint8_t { in, out };
+
   Bars bars = Bars::nothing;
+  /// Set for a gate that is only a way in, or only a way out.
+  std::optional<Leads> leads;
   bool is_barrier = false;
   /// People pass one at a time.
   bool is_turnstile = false;
