@@ -3,6 +3,7 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/threads.h"
 
@@ -35,14 +36,43 @@ void resize_tightly(std::vector<Item>& column, std::size_t size, Item filler = {
   column.resize(size, filler);
 }
 
+/// Few bodies change places in a tick, so the new order is mostly runs of the old one. A run is
+/// copied as a block of this many slots, whose surplus the next run overwrites.
+constexpr Slot max_run = 8;
+static_assert(max_run <= BodyColumns::padding);
+
+/// The new slots at which runs begin.
+std::vector<Slot> run_starts(std::span<const Slot> order) {
+  std::vector<Slot> starts(order.size() + 1);
+  std::size_t count = 0;
+  Slot expected = 0;
+  for (Slot slot = 0; slot < order.size(); ++slot) {
+    starts[count] = slot;
+    count += static_cast<std::size_t>(slot % max_run == 0) |
+             static_cast<std::size_t>(order[slot] != expected);
+    expected = order[slot] + 1;
+  }
+  starts.resize(count);
+  return starts;
+}
+
 /// Reorders columns. Each is paired with a scratch column, which is filled and then swapped in.
 template <class... Columns>
-void permute(std::span<const Slot> order, std::tuple<Columns&, Columns&>... pairs) {
-  parallel_for(0, order.size(), bodies_per_task, [&](Slot first, Slot end) {
+void permute(std::span<const Slot> order, std::span<const Slot> starts,
+             std::tuple<Columns&, Columns&>... pairs) {
+  parallel_for(0, starts.size(), bodies_per_task / max_run, [&](Slot first, Slot end) {
+    const auto end_slot = static_cast<Slot>(end < starts.size() ? starts[end] : order.size());
     [&](auto... pointers) {
-      for (Slot slot = first; slot < end; ++slot) {
-        const Slot from = order[slot];
-        ((pointers.second[slot] = pointers.first[from]), ...);
+      Slot run = first;
+      for (; run < end && starts[run] + max_run <= end_slot; ++run) {
+        const Slot to = starts[run];
+        const Slot from = order[to];
+        (std::memcpy(pointers.second + to, pointers.first + from, max_run * sizeof *pointers.first),
+         ...);
+      }
+      // A whole block would reach into another task's slots.
+      for (Slot slot = run < end ? starts[run] : end_slot; slot < end_slot; ++slot) {
+        ((pointers.second[slot] = pointers.first[order[slot]]), ...);
       }
     }(std::pair(std::get<0>(pairs).data(), std::get<1>(pairs).data())...);
   });
@@ -170,14 +200,15 @@ void Bodies::order_by_cell(std::size_t count) {
 void Bodies::apply_order() {
   BodyColumns& c = columns_;
   auto& [one, two, three, four, five, six] = scratch_;
-  permute(order_, std::tie(c.velocity_x, one), std::tie(c.velocity_y, two),
+  const std::vector<Slot> starts = run_starts(order_);
+  permute(order_, starts, std::tie(c.velocity_x, one), std::tie(c.velocity_y, two),
           std::tie(c.heading_x, three), std::tie(c.heading_y, four));
-  permute(order_, std::tie(c.speed, one), std::tie(c.desired_speed, two),
+  permute(order_, starts, std::tie(c.speed, one), std::tie(c.desired_speed, two),
           std::tie(c.extra_radius, three), std::tie(c.avoidance_weight, four),
           std::tie(c.eagerness, five), std::tie(c.headway_factor, six));
-  permute(order_, std::tie(c.aim_x, one), std::tie(c.aim_y, two), std::tie(c.wall_clearance, three),
-          std::tie(c.steer_at, scratch_words_));
-  permute(order_, std::tie(c.x, one), std::tie(c.y, two), std::tie(c.z, three),
+  permute(order_, starts, std::tie(c.aim_x, one), std::tie(c.aim_y, two),
+          std::tie(c.wall_clearance, three), std::tie(c.steer_at, scratch_words_));
+  permute(order_, starts, std::tie(c.x, one), std::tie(c.y, two), std::tie(c.z, three),
           std::tie(c.id, scratch_words_), std::tie(c.level, scratch_levels_));
   keys_.resize(order_.size());
   parallel_for(0, size(), bodies_per_task, [&](Slot first, Slot end) {

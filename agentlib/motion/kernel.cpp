@@ -17,6 +17,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 #include "agentlib/motion/walker_lanes-inl.h"
+#include "agentlib/motion/wall_sensing-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();

@@ -60,10 +60,6 @@ Vec2 constrain_step(std::span<const WallQuad> walls, Vec2 position, Vec2 wanted,
   return step * share;
 }
 
-/// The distance within which a wall may limit any step.
-constexpr float max_reach =
-    model::wall_distance + (model::fastest_speed + StepBatch::max_contact_speed) * seconds_per_tick;
-
 }  // namespace
 
 Vec2 slide_along_walls(std::span<const WallQuad> near, Vec2 position, Vec2 step) {
@@ -72,10 +68,10 @@ Vec2 slide_along_walls(std::span<const WallQuad> near, Vec2 position, Vec2 step)
 
 // Each loop runs over a list that the previous loop built without branching. So the cache misses of
 // many people overlap, and few people reach the code whose branches are hard to predict.
-[[gnu::flatten]] void sense_walls(const city::LevelWallGrids& walls, float range, BodyColumns& c,
-                                  StepBatch& steps) {
+[[gnu::flatten]] void list_nearby_walls(const city::LevelWallGrids& walls, float range,
+                                        BodyColumns& c, StepBatch& steps) {
   const Slot begin = steps.begin;
-  const float look_up_range = std::max(range, max_reach) + clearance_rounding;
+  const float look_up_range = std::max(range, StepBatch::max_wall_reach) + clearance_rounding;
   float* wall_clearance = c.wall_clearance.data();
   // NOLINTBEGIN(*-member-init): filled before they are read
   std::array<Slot, StepBatch::capacity> slots;
@@ -96,28 +92,12 @@ Vec2 slide_along_walls(std::span<const WallQuad> near, Vec2 position, Vec2 step)
   }
   Slot candidates = 0;
   for (Slot entry = 0; entry < due; ++entry) {
-    grids[entry]->prefetch_walls(cells[entry]);
     const std::span<const WallQuad> near = grids[entry]->in_cell(cells[entry]);
     steps.beside_walls[candidates] = {near.data(), static_cast<std::uint32_t>(near.size()),
                                       slots[entry]};
     candidates += static_cast<Slot>(!near.empty());
   }
-
-  steps.wall_distance.fill(city::WallGrid::query_radius);
-  steps.from_wall_x.fill(0);
-  steps.from_wall_y.fill(0);
-  Slot count = 0;
-  for (const StepBatch::BesideWalls body : std::span(steps.beside_walls).first(candidates)) {
-    const city::NearestWall nearest =
-        city::nearest_wall(body.walls(), {c.x[body.slot], c.y[body.slot]});
-    const Slot index = body.slot - begin;
-    wall_clearance[body.slot] = steps.wall_distance[index] = nearest.distance;
-    steps.from_wall_x[index] = nearest.away.x * static_cast<float>(nearest.is_in_front);
-    steps.from_wall_y[index] = nearest.away.y * static_cast<float>(nearest.is_in_front);
-    steps.beside_walls[count] = body;
-    count += static_cast<Slot>(nearest.distance < max_reach);
-  }
-  steps.count_beside_walls = count;
+  steps.count_beside_walls = candidates;
 }
 
 [[gnu::flatten]] void avoid_walls(const BodyColumns& c, StepBatch& steps) {

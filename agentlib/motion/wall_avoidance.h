@@ -16,6 +16,9 @@ struct StepBatch {
   static constexpr Slot capacity = 256;
   /// The most that the pushes of others add to a person's speed, in m/s.
   static constexpr float max_contact_speed = 0.6F;
+  /// The distance within which a wall may limit any step.
+  static constexpr float max_wall_reach =
+      model::wall_distance + (model::fastest_speed + max_contact_speed) * seconds_per_tick;
   /// Indexed by slot minus `begin`.
   using Column = std::array<float, capacity + BodyColumns::padding>;
 
@@ -41,9 +44,10 @@ struct StepBatch {
   Slot count_beside_walls;
 };
 
-/// Updates `wall_clearance`, and fills in what the batch says about walls. `range` must be less
-/// than WallGrid::query_radius.
-void sense_walls(const city::LevelWallGrids& walls, float range, BodyColumns& c, StepBatch& steps);
+/// Fills `beside_walls` with the bodies that may be within `range` of a wall, or whose step may
+/// reach one. Those that it looks up get the greatest `wall_clearance`, for the caller to correct.
+void list_nearby_walls(const city::LevelWallGrids& walls, float range, BodyColumns& c,
+                       StepBatch& steps);
 
 /// Deflects and shortens the steps that walls obstruct.
 void avoid_walls(const BodyColumns& c, StepBatch& steps);

@@ -10,21 +10,17 @@ namespace throng::agentlib {
 class SteeringPrefetcher {
  public:
   /// How many entries ahead the first prefetch is issued.
-  static constexpr int prefetch_distance = 15;
+  static constexpr int prefetch_distance = 20;
 
   SteeringPrefetcher(std::span<const Slot> due, const PersonTable& people,
                      const SteeringContext& context)
-      : due_(due), people_(people), context_(context) {
-    if (due.empty()) return;
-    // The due slots are so dense that streaming their whole range beats prefetching each one.
-    std::apply([&](const auto&... columns) { (stream(columns, due.front(), due.back()), ...); },
-               BodyColumns::fields(context.bodies.columns()));
-  }
+      : due_(due), people_(people), context_(context), next_line_(due.empty() ? 0 : due.front()) {}
 
   /// Call this for each index into `due`, starting at `-prefetch_distance`. It must be inlined,
   /// because GCC drops a call that only prefetches.
   [[gnu::always_inline]] void prefetch_for(int position) {
-    if (const Slot* slot = at(position + prefetch_distance)) {
+    if (const Slot* slot = at(position + prefetch_distance)) prefetch_bodies_up_to(*slot);
+    if (const Slot* slot = at(position + 15)) {
       people_.prefetch_index(context_.bodies.id_at(*slot));
     }
     if (const Slot* slot = at(position + 12)) {
@@ -52,13 +48,21 @@ class SteeringPrefetcher {
   }
 
  private:
-  template <class Field>
-  [[gnu::always_inline]] static void stream(const std::vector<Field>& column, Slot first,
-                                            Slot last) {
-    constexpr Slot cache_line = 64;
-    for (Slot slot = first; slot <= last; slot += cache_line / sizeof(Field)) {
-      __builtin_prefetch(&column[slot], 0, 2);
+  /// Several people who are due share each cache line of a column, so each line is asked for once.
+  [[gnu::always_inline]] void prefetch_bodies_up_to(Slot slot) {
+    constexpr Slot slots_per_line = 64 / sizeof(float);
+    for (; next_line_ < slot + slots_per_line; next_line_ += slots_per_line) {
+      prefetch_line(BodyColumns::fields(context_.bodies.columns()));
     }
+  }
+  template <class... Columns>
+  [[gnu::always_inline]] void prefetch_line(const std::tuple<Columns...>& columns) const {
+    prefetch_line(columns, std::index_sequence_for<Columns...>());
+  }
+  template <std::size_t... Index>
+  [[gnu::always_inline]] void prefetch_line(const auto& columns,
+                                            std::index_sequence<Index...> /*all*/) const {
+    (__builtin_prefetch(&std::get<Index>(columns)[next_line_]), ...);
   }
   const Slot* at(int position) const {
     return position >= 0 && position < std::ssize(due_) ? &due_[position] : nullptr;
@@ -80,6 +84,7 @@ class SteeringPrefetcher {
   std::span<const Slot> due_;
   const PersonTable& people_;
   const SteeringContext& context_;
+  Slot next_line_;
   /// A ring buffer of the wall cells of the last few entries.
   std::array<std::array<std::uint32_t, 2>, 4> cells_{};
 };
