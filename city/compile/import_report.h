@@ -61,4 +61,7 @@ struct ImportReport {
   std::vector<std::string> notes;
 };
 
+/// Says in one line how many tags had each treatment, and names the commonest of each.
+std::string summarise_tags(const ImportReport& report);
+
 }  // namespace throng::city

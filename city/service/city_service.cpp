@@ -1,5 +1,7 @@
 #include "city/service/city_service.h"
 
+#include <iostream>
+
 #include "base/bytes.h"
 #include "base/threads.h"
 #include "base/untrusted.h"
@@ -38,7 +40,7 @@ City city_of(proto::Service& service, const CompileProgress& progress, proto::Ci
   const std::string& stored = service.welcome().city();
   City city;
   if (stored.empty()) {
-    city = build_city(service.run(), progress);
+    city = build_city(service.run(), progress, &std::cerr);
   } else {
     read_untrusted(proto::RunFiles{service.welcome().directory()}.city().string(),
                    [&] { city = unpack_city(stored); });

@@ -1,5 +1,9 @@
 #include "city/service/live_city.h"
 
+#include <fmt/core.h>
+
+#include <ostream>
+
 #include "base/text.h"
 #include "city/import/town/town.h"
 #include "city/model/city_file.h"
@@ -17,7 +21,8 @@ constexpr Section changes_applied_section{"changes applied"};
 constexpr Section jams_section{"jams"};
 constexpr Section former_shafts_section{"former shafts"};
 
-City load_or_import(const proto::RunSpec& run, const CompileProgress& progress) {
+City load_or_import(const proto::RunSpec& run, const CompileProgress& progress,
+                    std::ostream* warnings) {
   if (run.has_walkable()) {
     CityDraft draft = draft_floor(proto::from_wire(run.walkable()),
                                   {.x = run.origin().x(), .y = run.origin().y()});
@@ -28,14 +33,21 @@ City load_or_import(const proto::RunSpec& run, const CompileProgress& progress) 
     town.is_built_in = true;
     return town;
   }
-  return is_city_file(run.city_file()) ? load_city(run.city_file())
-                                       : import_file(run.city_file(), {}, progress).city;
+  if (is_city_file(run.city_file())) return load_city(run.city_file());
+  Import imported = import_file(run.city_file(), {}, progress);
+  if (warnings != nullptr && !imported.report.tags.empty()) {
+    *warnings << printable(fmt::format("throng: {}: {}; `throng import` lists them all\n",
+                                       Path(run.city_file()).filename().string(),
+                                       summarise_tags(imported.report)));
+  }
+  return std::move(imported.city);
 }
 
 }  // namespace
 
-City build_city(const proto::RunSpec& run, const CompileProgress& progress) {
-  City city = load_or_import(run, progress);
+City build_city(const proto::RunSpec& run, const CompileProgress& progress,
+                std::ostream* warnings) {
+  City city = load_or_import(run, progress, warnings);
   if (run.has_keeps_left())
     city.driving_side = run.keeps_left() ? DrivingSide::left : DrivingSide::right;
   std::vector<Site> sites;

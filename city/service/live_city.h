@@ -1,5 +1,7 @@
 #pragma once
 
+#include <iosfwd>
+
 #include "base/sections.h"
 #include "base/time.h"
 #include "city/import/import.h"
@@ -11,7 +13,9 @@
 namespace throng::city {
 
 /// Loads or compiles the city that a run specifies, and adds the scenario's own places.
-City build_city(const proto::RunSpec& run, const CompileProgress& progress = {});
+/// If a map has tags that were not obeyed, `warnings` gets a line about them.
+City build_city(const proto::RunSpec& run, const CompileProgress& progress = {},
+                std::ostream* warnings = nullptr);
 
 /// A city during a run. It keeps the routers in step with the overlay, and holds the scenario's
 /// scheduled changes.

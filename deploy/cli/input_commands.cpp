@@ -91,7 +91,7 @@ std::string check_rule_file(const Path& path) {
 }
 
 std::string check_run(const proto::RunSpec& run) {
-  LocalCluster cluster(run, city::build_city(run, compile_progress()));
+  LocalCluster cluster(run, city::build_city(run, compile_progress(), &std::cerr));
   Simulation& simulation = cluster.simulation();
   print_rule_warnings(cluster.engine().rule_set());
   for (const auto& [line, why] :

@@ -1,0 +1,519 @@
+// What single tags mean. Tags are written `key=value`, with ` + ` between them.
+
+#include "city/import/osm/map/tags.h"
+
+#include <gmock/gmock.h>
+
+#include "city/import/osm/road_network/link_tags.h"
+#include "city/import/osm/tag_report.h"
+#include "tests/support/map_sketch.h"
+
+namespace throng::city {
+namespace {
+
+using Cases = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+
+Tags tags_written(std::string_view text) {
+  Tags tags;
+  for (const std::string_view tag : split(text, '+')) {
+    const std::size_t sign = tag.find('=');
+    tags.set(std::string(trim(tag.substr(0, sign))), std::string(trim(tag.substr(sign + 1))));
+  }
+  return tags;
+}
+
+/// On a Wednesday in May.
+bool holds_at(const OpeningHours& hours, int hour) {
+  return hours.contains(Calendar(), static_cast<Tick>(hour) * 3600 * ticks_per_second);
+}
+
+/// A sign each for walkers, wheelchairs, bicycles, cars and buses: `=` both ways, `>` forwards,
+/// `<` backwards, `.` neither, and `d` both ways for those whose destination is there.
+std::string who_passes(const Tags& tags, int hour = 12) {
+  std::string signs;
+  for (const Traveller who : all_travellers) {
+    const Access forward = access_of(tags, who, WayDirection::forward);
+    const bool goes_on = holds_at(forward.hours, hour);
+    const bool goes_back = holds_at(access_of(tags, who, WayDirection::backward).hours, hour);
+    const char both = holds_at(forward.destination_only, hour) ? 'd' : '=';
+    signs += goes_on && goes_back ? both : goes_on ? '>' : goes_back ? '<' : '.';
+  }
+  return signs;
+}
+
+void expect_cases(std::string_view common, auto&& describe, Cases cases) {
+  for (const auto& [tags, expected] : cases) {
+    const std::string all = fmt::format("{}{}", common, tags);
+    EXPECT_EQ(describe(tags_written(all)), expected) << all;
+  }
+}
+
+constexpr std::string_view on_a_street = "highway=residential + ";
+
+std::string at_noon(const Tags& tags) {
+  return who_passes(tags);
+}
+
+TEST(TagTable, EachKindOfWayAdmitsItsUsualTravellers) {
+  expect_cases("highway=", at_noon,
+               {{"motorway", "...>>"},
+                {"trunk", "====="},
+                {"trunk + motorroad=yes", "...=="},
+                {"busway", "===.="},
+                {"living_street", "====="},
+                {"service + service=emergency_access", "===.."},
+                {"track", "===.."},
+                {"pedestrian", "==..."},
+                {"footway + access=yes", "==..."},
+                {"footway + bicycle=yes", "===.."},
+                {"cycleway", "===.."},
+                {"steps", "=...."}});
+}
+
+TEST(TagTable, TheNarrowestClassDecidesAccess) {
+  expect_cases(on_a_street, at_noon,
+               {{"access=no", "....."},
+                {"access=private + foot=yes", "==..."},
+                {"access=private + wheelchair=yes", "....."},
+                {"access=permit", "....."},
+                {"access=military", "....."},
+                {"access=permissive", "====="},
+                {"access=discouraged", "====="},
+                {"access=unknown", "====="},
+                {"access=customers", "ddddd"},
+                {"access=agricultural", "==..."},
+                {"access=psv", "....="},
+                {"access=no + psv=designated", "....="},
+                {"vehicle=no + bicycle=yes", "===.."},
+                {"motor_vehicle=emergency", "===.."},
+                {"motor_vehicle=delivery", "===.."},
+                {"motor_vehicle=destination", "===dd"},
+                {"motor_vehicle=agricultural;forestry", "===.."},
+                {"motor_vehicle=delivery; destination", "===dd"},
+                {"motor_vehicle=no + motorcar=yes", "====."},
+                {"psv=yes + bus=no", "====."},
+                {"hgv=no", "====="},
+                {"bicycle=dismount", "==.=="},
+                {"bicycle=use_sidepath", "==.=="},
+                {"wheelchair=no", "=.==="},
+                {"motor_vehicle:backward=no", "===>>"},
+                {"vehicle:forward=no + bus=yes", "==<<="},
+                {"disused=yes", "....."}});
+}
+
+TEST(TagTable, OneWayRulesBindVehiclesAndSometimesWalkers) {
+  expect_cases(on_a_street, at_noon,
+               {{"oneway=yes", "==>>>"},
+                {"oneway=-1", "==<<<"},
+                {"oneway=alternating", "====="},
+                {"oneway=reversible", "==..."},
+                {"junction=roundabout", "==>>>"},
+                {"junction=circular + oneway=no", "====="},
+                {"oneway:motor_vehicle=yes", "===>>"},
+                {"oneway:bicycle=yes", "==>=="},
+                {"oneway=yes + oneway:bicycle=no", "===>>"},
+                {"oneway=yes + cycleway=opposite", "===>>"},
+                {"oneway=yes + cycleway:left=opposite_lane", "===>>"},
+                {"oneway=yes + cycleway:left:oneway=-1", "===>>"},
+                {"oneway=yes + cycleway:right:oneway=no", "===>>"},
+                {"oneway=yes + cycleway:right=separate + cycleway:right:oneway=no", "==>>>"},
+                {"oneway=yes + bicycle:backward=yes", "===>>"},
+                {"oneway=yes + oneway:psv=no", "==>>="},
+                {"oneway=yes + busway=opposite_lane", "==>>="},
+                {"oneway=yes + lanes:bus:backward=1", "==>>="}});
+  expect_cases("highway=", at_noon,
+               {{"footway + oneway=yes", ">>..."},
+                {"footway + oneway=yes + bicycle=yes", "==>.."},
+                {"footway + oneway=yes + oneway:foot=no", "==..."},
+                {"footway + oneway:foot=-1", "<<..."},
+                {"footway + foot:backward=no", ">>..."},
+                {"footway + conveying=forward", ">>..."},
+                {"path + oneway=yes", "==>.."},
+                {"pedestrian + oneway=yes", "==..."},
+                {"steps + oneway=yes", ">...."},
+                {"steps + conveying=backward", "<...."},
+                {"steps + conveying=yes", "=...."}});
+}
+
+TEST(TagTable, WhatIsTooLargeCannotPass) {
+  expect_cases("", at_noon,
+               {{"highway=footway + width=0.6", "=...."},
+                {"highway=footway + width=0.2", "=...."},
+                {"highway=footway + est_width=70 cm", "=...."},
+                {"highway=footway + width=1", "==..."},
+                {"highway=residential + width=1.5", "===.."},
+                {"highway=service + width=2.2", "====."},
+                {"highway=primary + maxwidth=6'6\"", "====."},
+                {"highway=primary + maxheight=2.5", "====."},
+                {"highway=primary + maxheight=default", "====="},
+                {"highway=primary + maxweight=3500 kg", "====."},
+                {"highway=primary + maxweight=3.5 + maxweight:bus=none", "====="},
+                {"highway=primary + maxlength=12", "====="},
+                {"barrier=gate + width=1.2", "===.."},
+                {"barrier=cycle_barrier + maxwidth:physical=0.7", "=.=.."},
+                {"barrier=bollard + width=0.2", "===.."}});
+}
+
+TEST(TagTable, EachBarrierStopsItsUsualTravellers) {
+  expect_cases("barrier=", at_noon,
+               {{"bollard", "===.."},
+                {"bollard + psv=yes", "===.="},
+                {"bollard + access=no", "===.."},
+                {"bollard + bollard=rising", "====="},
+                {"block", "===.."},
+                {"chain", "===.."},
+                {"jersey_barrier", "===.."},
+                {"cycle_barrier", "===.."},
+                {"bus_trap", "===.="},
+                {"height_restrictor", "====."},
+                {"height_restrictor + maxheight=4", "====="},
+                {"cattle_grid", "====="},
+                {"toll_booth", "====="},
+                {"entrance", "====="},
+                {"gate", "====="},
+                {"gate + access=private", "....."},
+                {"gate + locked=yes", "....."},
+                {"gate + locked=yes + foot=yes", "==..."},
+                {"lift_gate + access=private", "==..."},
+                {"stile", "=...."},
+                {"kissing_gate", "=...."},
+                {"kissing_gate + wheelchair=yes", "==..."},
+                {"turnstile", "=...."},
+                {"full-height_turnstile + oneway=yes", ">...."},
+                {"kerb", "====="},
+                {"kerb + kerb=raised", "=.=.."},
+                {"wall", "....."},
+                {"something_new", "===.."}});
+}
+
+TEST(TagTable, ConditionsHoldAtTheirTimes) {
+  const auto at_eight_and_noon = [](const Tags& tags) {
+    return who_passes(tags, 8) + " " + who_passes(tags, 12);
+  };
+  expect_cases(
+      on_a_street, at_eight_and_noon,
+      {{"motor_vehicle:conditional=no @ (Mo-Fr 07:00-09:00)", "===.. ====="},
+       {"motor_vehicle:conditional=no @ Sa-Su 07:00-09:00", "===== ====="},
+       {"access:conditional=no @ (22:00-09:00) + bus=yes", "....= ====="},
+       {"vehicle=no + vehicle:conditional=yes @ (06:00-11:00)", "===== ==..."},
+       {"motorcar:conditional=no @ (Sa 01:00-02:00; We 07:00-13:00); destination @ (11:00-13:00)",
+        "===.= ===d="},
+       {"motorcar:conditional=delivery;destination @ 07:00-09:00; no @ 11:00-13:00", "===d= ===.="},
+       {"vehicle:conditional=no @ (weight>7.5 AND 07:00-09:00)", "====. ====="},
+       {"vehicle:conditional=no @ (07:00-09:00) AND (length > 5 m)", "====. ====="},
+       {"vehicle:conditional=no @ wet", "===== ====="},
+       {"oneway:conditional=yes @ (07:00-09:00)", "==>>> ====="},
+       {"oneway=reversible + oneway:conditional=yes @ (06:00-10:00); -1 @ (11:00-19:00)",
+        "==>>> ==<<<"},
+       {"opening_hours=10:00-18:00", "..... ====="}});
+  expect_cases("barrier=gate + ", at_eight_and_noon,
+               {{"opening_hours=Mo-Fr 09:00-17:00", "..... ====="},
+                {"locked=yes + opening_hours=09:00-17:00", "..... ====="}});
+}
+
+TEST(TagTable, EntrancesAndLiftsCanBeClosed) {
+  const auto state = [](const Tags& tags) {
+    const bool is_open_lift = node_profile_of(tags).is_lift && admits_walkers(tags);
+    return std::string(is_public_entrance(tags) || is_open_lift ? "open" : "closed");
+  };
+  expect_cases("", state,
+               {{"entrance=main", "open"},
+                {"entrance=yes + access=customers", "open"},
+                {"entrance=staircase + access=private", "open"},
+                {"entrance=service + access=private", "closed"},
+                {"entrance=yes + access=no", "closed"},
+                {"entrance=yes + locked=yes", "closed"},
+                {"entrance=no", "closed"},
+                {"entrance=emergency", "closed"},
+                {"entrance=exit", "closed"},
+                {"disused:entrance=yes", "closed"},
+                {"highway=elevator", "open"},
+                {"highway=elevator + access=private", "closed"},
+                {"highway=elevator + disused=yes", "closed"},
+                {"disused:highway=elevator", "closed"}});
+}
+
+std::array<RoadGraphs::Link, 2> links_with(const Tags& tags) {
+  return links_for(tags, DrivingSide::right);
+}
+
+TEST(TagTable, SpeedLimitsAreReadInEveryForm) {
+  // The limits forwards and backwards, and then those for some modes or times.
+  const auto limits = [](const Tags& tags) {
+    const auto [forward, backward] = links_with(tags);
+    std::string text = fmt::format("{:.0f} {:.0f}", forward.speed * 3.6, backward.speed * 3.6);
+    for (const RoadGraphs::SpeedRule& rule : forward.speed_rules) {
+      text += fmt::format(", {:.0f}{}{}", rule.speed * 3.6,
+                          has_mode(rule.travel_modes, TravelMode::car) ? "" : " not for cars",
+                          holds_at(rule.hours, 12) ? "" : " not at noon");
+    }
+    return text;
+  };
+  expect_cases(on_a_street, limits,
+               {{"maxspeed=fast", "30 30"},
+                {"maxspeed=signals", "30 30"},
+                {"maxspeed=40 km/h", "40 40"},
+                {"maxspeed=20 mph", "32 32"},
+                {"maxspeed=10 knots", "19 19"},
+                {"maxspeed=walk", "6 6"},
+                {"maxspeed=none", "130 130"},
+                {"maxspeed=60;40", "40 40"},
+                {"maxspeed=DE:rural", "100 100"},
+                {"maxspeed=FR:rural", "80 80"},
+                {"maxspeed=RU:urban", "60 60"},
+                {"maxspeed=XY:urban", "50 50"},
+                {"maxspeed=DE:zone20", "20 20"},
+                {"maxspeed=DE:zone:20", "20 20"},
+                {"maxspeed=GB:nsl_single", "97 97"},
+                {"maxspeed:type=GB:zone20", "32 32"},
+                {"maxspeed:type=DE:rural + maxspeed=70", "70 70"},
+                {"source:maxspeed=IT:urban", "50 50"},
+                {"source:maxspeed=survey", "30 30"},
+                {"zone:maxspeed=FR:20", "20 20"},
+                {"maxspeed=50 + maxspeed:backward=40", "50 40"},
+                {"maxspeed:hgv=10", "30 30"},
+                {"maxspeed:bus=20", "30 30, 20 not for cars"},
+                {"maxspeed:conditional=20 @ (22:00-06:00)", "30 30, 20 not at noon"},
+                {"maxspeed:conditional=20 @ wet", "30 30"}});
+}
+
+TEST(TagTable, BusLanesAreFoundByEverySpelling) {
+  // The lanes from the left, forwards and then backwards. `b` is a bus lane that is free at noon.
+  const auto lanes = [](const Tags& tags) {
+    std::string text;
+    for (const RoadGraphs::Link& link : links_with(tags)) {
+      for (int lane = 0; lane < link.lanes && link.travel_modes != 0; ++lane) {
+        const bool is_reserved = (link.bus_lanes >> lane & 1) != 0;
+        text += !is_reserved ? '-' : holds_at(link.bus_lane_hours, 12) ? 'B' : 'b';
+      }
+      text += link.is_alternating ? '~' : '/';
+    }
+    return text;
+  };
+  expect_cases("highway=primary + ", lanes,
+               {{"lanes=4", "--/--/"},
+                {"lanes=3 + lanes:forward=2", "--/-/"},
+                {"lanes=3 + lanes:both_ways=1", "-/-/"},
+                {"lanes=4 + busway=lane", "-B/-B/"},
+                {"lanes=4 + busway:left=lane", "--/-B/"},
+                {"lanes=4 + lanes:psv=2", "-B/-B/"},
+                {"lanes=4 + lanes:bus:forward=1", "-B/--/"},
+                {"lanes=4 + bus:lanes:backward=designated|", "--/B-/"},
+                {"cycleway:right=share_busway", "-B/-/"},
+                {"oneway=yes + lanes=3 + lanes:bus=1", "--B//"},
+                {"oneway=yes + lanes=2 + busway:left=lane", "B-//"},
+                {"oneway=yes + lanes=3 + psv:lanes=|designated|", "-B-//"},
+                {"oneway=yes + lanes=2 + access:lanes=yes|no + bus:lanes=yes|yes", "-B//"},
+                {"oneway=yes + lanes=2 + vehicle:lanes=yes|no|yes", "--//"},
+                {"oneway=yes + lanes=2 + lanes:bus:conditional=1 @ (07:00-09:00)", "-b//"},
+                {"oneway=yes + lanes=3 + busway:left=opposite_lane", "--/-/"},
+                {"oneway=alternating", "-~-~"},
+                {"lanes=1 + bridge=yes", "-~-~"},
+                {"lanes=1", "-/-/"}});
+}
+
+TEST(TagTable, TurnRestrictionsBindTheVehiclesThatTheyName) {
+  // For bicycles, cars and buses at noon: `n` forbids the turn, and `o` all others.
+  const auto bans = [](const Tags& tags) {
+    std::string signs;
+    for (const auto& [travel_mode, who] : road_users) {
+      const RestrictionHours hours = restriction_for(tags, who);
+      signs += holds_at(hours.no, 12) ? 'n' : holds_at(hours.only, 12) ? 'o' : '.';
+    }
+    return signs;
+  };
+  expect_cases("type=restriction", bans,
+               {{" + restriction=no_left_turn", "nnn"},
+                {" + restriction=no_entry", "nnn"},
+                {" + restriction=only_straight_on", "ooo"},
+                {" + restriction=no_right_turn_on_red", "..."},
+                {" + restriction=no_u_turn + except=psv; bicycle", ".n."},
+                {" + restriction:bus=only_left_turn", "..o"},
+                {" + restriction:motor_vehicle=no_left_turn", ".nn"},
+                {" + restriction:hgv=no_left_turn", "..."},
+                {":hgv + restriction=no_left_turn", "..."},
+                {":motorcar + restriction=no_left_turn", ".n."},
+                {" + restriction:conditional=no_left_turn @ (11:00-13:00)", "nnn"},
+                {" + restriction:conditional=no_left_turn @ (07:00-09:00)", "..."},
+                {" + restriction:conditional=no_left_turn @ (length>6)", "..n"},
+                {" + restriction=no_exit + restriction:conditional=none @ (11:00-13:00)", "..."},
+                {" + restriction=no_left_turn + hour_on=7 + hour_off=9", "..."},
+                {" + restriction=no_left_turn + day_on=Monday + day_off=Friday", "nnn"}});
+}
+
+TEST(TagTable, SidewalksAndWidthsAreAsTagged) {
+  // The width, between a sign for each sidewalk: `s` is mapped separately.
+  const auto section = [](const Tags& tags) {
+    const WayProfile way = profile_of(tags);
+    const auto side = [&](std::size_t which) {
+      if (const auto width = way.tagged_sidewalk_widths.at(which))
+        return fmt::format("[{}]", *width);
+      return std::string(way.is_sidewalk_separate.at(which) ? "s"
+                         : way.has_sidewalk.at(which)       ? "|"
+                                                            : "");
+    };
+    return fmt::format("{}{:g}{}", side(0), 2 * way.half_width, side(1));
+  };
+  expect_cases(on_a_street, section,
+               {{"sidewalk=both", "|6|"},
+                {"sidewalk=left", "|6"},
+                {"sidewalk=none", "6"},
+                {"sidewalk=separate", "s6s"},
+                {"sidewalk:both=no", "6"},
+                {"sidewalk:left=separate + sidewalk:right=no", "s6"},
+                {"sidewalk=no + sidewalk:right=lane", "6|"},
+                {"footway=right", "6|"},
+                {"tunnel=yes", "6"},
+                {"tunnel=yes + sidewalk:left=yes", "|6"},
+                {"sidewalk:both:width=1.5 + sidewalk:right:width=4", "[1.5]6[4]"},
+                {"width=3.5", "|3.5|"},
+                {"width=12 + width:carriageway=7", "|7|"},
+                {"width=1.5", "1.5"}});
+  expect_cases("", section,
+               {{"highway=footway + width=0.8", "0.8"},
+                {"highway=footway + width=0.3", "0.5"},
+                {"highway=footway + width=wide", "2.5"},
+                {"highway=path + est_width=1", "1"},
+                {"highway=steps + width=1.2 m + est_width=3", "1.2"},
+                {"railway=platform", "2.5"}});
+}
+
+TEST(TagTable, LevelsComeFromLayerThenLevelThenStructure) {
+  expect_cases("highway=", [](const Tags& tags) { return std::to_string(level_of(tags)); },
+               {{"footway + level=-1", "-1"},
+                {"footway + level=-1 + layer=-2", "-2"},
+                {"footway + level=0 + bridge=yes", "1"},
+                {"footway + layer=0 + tunnel=yes", "0"},
+                {"footway + layer=-1 + tunnel=building_passage", "0"},
+                {"steps + level=0;1", "1"},
+                {"steps + level=-3--1", "-3"},
+                {"residential + level=2", "0"}});
+}
+
+/// What the report says about a map of one way, whose middle node has tags too.
+std::string findings_on(const Tags& way, const Tags& node) {
+  Map map{.points = {{2, {1, 0}, node}}};
+  map.lines.push_back({1, {1, 2, 3}, {{0, 0}, {1, 0}, {2, 0}}, way});
+  ImportReport report;
+  report_tags(map, report);
+  std::string text;
+  for (const auto& [finding, objects] : report.tags) {
+    text +=
+        fmt::format("{}{} {}", text.empty() ? "" : ", ", name_of(finding.treatment), finding.key);
+  }
+  return text;
+}
+
+TEST(TagReport, NamesEveryMovementTagThatIsNotObeyed) {
+  expect_cases(on_a_street, [](const Tags& way) { return findings_on(way, {}); },
+               {{"name=High Street + surface=asphalt + sidewalk:left:surface=sett", ""},
+                {"oneway=yes + lanes=2 + turn:lanes=left|through + maxspeed=DE:urban", ""},
+                {"access=no + psv=yes + sidewalk=both + source:maxspeed=survey", ""},
+                {"maxspeed=30 + maxspeed:type=XY:urban", ""},
+                {"access=perhaps + foot=yes + vehicle=yes", "ignored access"},
+                {"access=yes;perhaps", "ignored access"},
+                {"access=unknown", "guessed access"},
+                {"access:conditional=no", "ignored access:conditional"},
+                {"access:conditional=no @ snow", "guessed access:conditional"},
+                {"hgv=no", "ignored hgv"},
+                {"oneway=sometimes", "ignored oneway"},
+                {"oneway=reversible", "guessed oneway"},
+                {"maxspeed=fast", "ignored maxspeed"},
+                {"maxspeed=500", "clamped maxspeed"},
+                {"maxspeed=XY:rural", "guessed maxspeed"},
+                {"maxspeed:advisory=20", "ignored maxspeed:advisory"},
+                {"maxspeed:type=odd", "ignored maxspeed:type"},
+                {"width=-2", "ignored width"},
+                {"width=3 cubits", "ignored width"},
+                {"est_width=900", "clamped est_width"},
+                {"lanes=many", "ignored lanes"},
+                {"lanes=99", "clamped lanes"},
+                {"lanes=1.5", "guessed lanes"},
+                {"sidewalk=this", "ignored sidewalk"},
+                {"sidewalk:both=odd", "ignored sidewalk:both"},
+                {"junction=odd", "ignored junction"},
+                {"layer=40", "clamped layer"},
+                {"level=2", "ignored level"},
+                {"cycleway=lane", "ignored cycleway"},
+                {"traffic_calming=table", "ignored traffic_calming"}});
+  expect_cases("highway=", [](const Tags& way) { return findings_on(way, {}); },
+               {{"odd + maxspeed=30", "ignored highway"},
+                {"proposed + oneway=yes", ""},
+                {"footway + sidewalk=both", "ignored sidewalk"},
+                {"footway + width=0.2", "clamped width"},
+                {"steps + conveying=odd", "ignored conveying"},
+                {"steps + conveying=yes", "guessed conveying"}});
+  expect_cases("",
+               [](const Tags& node) { return findings_on(tags_written("highway=primary"), node); },
+               {{"barrier=bollard + bicycle=yes", ""},
+                {"highway=crossing + crossing=zebra + kerb=lowered", ""},
+                {"barrier=odd", "guessed barrier"},
+                {"barrier=gate + locked=nightime", "ignored locked"},
+                {"barrier=gate + opening_hours=when we like", "ignored opening_hours"},
+                {"highway=odd", "ignored highway"},
+                {"highway=primary", "ignored highway"},
+                {"highway=traffic_signals + traffic_signals:direction=up",
+                 "ignored traffic_signals:direction"}});
+}
+
+TEST(TagReport, CountsAnObjectOnceAndNamesDroppedBarriers) {
+  // The missing node splits the way in two.
+  MapSketch sketch;
+  sketch.line(east_west, "highway=residential").point({0, 40}, "barrier=bollard");
+  sketch.raw(fmt::format(
+      "<way id='70'><nd ref='{}'/><nd ref='{}'/><nd ref='999'/><nd ref='{}'/><nd ref='{}'/>"
+      "<tag k='highway' v='service'/><tag k='maxspeed' v='slow'/></way>",
+      sketch.node_at({-100, 0}), sketch.node_at({-100, 20}), sketch.node_at({100, 20}),
+      sketch.node_at({100, 0})));
+  const SketchedCity city(sketch);
+  std::vector<std::string> lines;
+  for (const auto& [finding, objects] : city.report.tags) {
+    lines.push_back(
+        fmt::format("{} {} {}", objects.size(), name_of(finding.treatment), finding.value));
+  }
+  EXPECT_THAT(lines, testing::ElementsAre("1 dropped bollard", "1 ignored slow"));
+}
+
+TEST(RoadNodes, BarriersStopVehiclesWhetherDrawnAsNodesOrLines) {
+  const auto roads_with = [](auto&& draw) {
+    MapSketch sketch;
+    draw(sketch.line(east_west, "highway=residential"));
+    return import_map_xml(sketch.xml(), "Sketch").city.roads;
+  };
+  const auto node_tagged = [&](std::string_view tags) {
+    return roads_with([&](MapSketch& sketch) { sketch.point({0, 0}, tags); });
+  };
+  const auto stops_motors = testing::ElementsAre(testing::Field(
+      &RoadGraphs::Barrier::travel_modes, mask_of(TravelMode::car) | mask_of(TravelMode::bus)));
+  EXPECT_THAT(node_tagged("barrier=block").barriers, stops_motors);
+  const RoadGraphs with_line = roads_with(
+      [](MapSketch& sketch) { sketch.line({{0, -5}, {0, 0}, {0, 5}}, "barrier=bollard"); });
+  EXPECT_THAT(with_line.barriers, stops_motors);
+  EXPECT_TRUE(node_tagged("highway=crossing,bicycle=no").barriers.empty());
+  EXPECT_TRUE(node_tagged("highway=bus_stop,access=private").barriers.empty());
+  EXPECT_EQ(node_tagged("highway=turning_circle,diameter=24").turning_places.at(0).radius, 12);
+}
+
+TEST(RoadNodes, AnOnlyRestrictionViaAWayForbidsLeavingItAnywhere) {
+  MapSketch sketch;
+  sketch.line({{-100, 0}, {-20, 0}}, "highway=primary,oneway=yes")
+      .line({{-20, 0}, {20, 0}}, "highway=primary,oneway=yes")
+      .line({{20, 0}, {100, 0}}, "highway=primary,oneway=yes")
+      .line({{-20, 0}, {-20, 50}}, "highway=primary,oneway=yes")
+      .line({{20, 0}, {20, -50}}, "highway=primary,oneway=yes")
+      .raw(
+          "<relation id='1'><member type='way' ref='1' role='from'/>"
+          "<member type='way' ref='2' role='via'/><member type='way' ref='3' role='to'/>"
+          "<tag k='type' v='restriction'/><tag k='restriction:bus' v='only_straight_on'/>"
+          "</relation>");
+  const RoadGraphs roads = import_map_xml(sketch.xml(), "Sketch").city.roads;
+  std::vector<long> ends;
+  for (const RoadGraphs::TurnBan& ban : roads.turn_bans) {
+    EXPECT_EQ(ban.travel_modes, mask_of(TravelMode::bus));
+    ends.push_back(std::lround(roads.line_of(ban.links.back()).to.y));
+  }
+  EXPECT_THAT(ends, testing::UnorderedElementsAre(50, -50));
+}
+
+}  // namespace
+}  // namespace throng::city
