@@ -21,8 +21,14 @@ std::pair<std::uint32_t, float> nearest_node(const RoadGraphs& roads, TravelMode
 
 }  // namespace
 
+void RoadRouter::set_time(Tick tick) {
+  if (tick >= rules_since_ && tick < rules_.next_change()) return;
+  rules_since_ = tick;
+  rules_ = RoadRules(search_.roads(), calendar_, tick);
+}
+
 RoadRoute RoadRouter::route(TravelMode travel_mode, Position from, std::span<const Vec2> ends,
-                            float tolerance, const RoadRules* rules) const {
+                            float tolerance) const {
   const RoadGraphs& roads = atlas_.city().roads;
   RoadRoute none{{{}, fmt::format("there is no way there by {}", name_of(travel_mode))}, {}};
   const auto [start, distance_to_road] =
@@ -30,13 +36,13 @@ RoadRoute RoadRouter::route(TravelMode travel_mode, Position from, std::span<con
                    [&](auto node) { return roads.nodes[node].level == from.level; });
   if (distance_to_road == infinity) return none;
 
-  RoadSearch::Query query{.travel_mode = travel_mode, .rules = rules};
+  RoadSearch::Query query{.travel_mode = travel_mode, .rules = &rules_};
   for (const LinkId link : search_.links_from(start)) {
     if (has_mode(roads.links[link].travel_modes, travel_mode)) query.starts.emplace_back(link, 0);
   }
   // A vehicle that starts inside a closure may leave it.
   const auto is_shut = [&](const auto& entry) {
-    return rules != nullptr && rules->access(entry.first, travel_mode) == RoadAccess::no;
+    return rules_.access(entry.first, travel_mode) == RoadAccess::no;
   };
   if (!std::ranges::all_of(query.starts, is_shut)) std::erase_if(query.starts, is_shut);
   query.link_seconds = [&, here = roads.nodes[start]](LinkId link, float seconds) {

@@ -11,6 +11,7 @@
 #include "city/service/building_placement.h"
 #include "city/service/resolve_change.h"
 #include "city/spec/profiles.h"
+#include "city/spec/run_calendar.h"
 #include "proto/geometry.h"
 
 namespace throng::city {
@@ -19,6 +20,7 @@ namespace {
 constexpr Section city_edits_section{"city edits"};
 constexpr Section changes_applied_section{"changes applied"};
 constexpr Section jams_section{"jams"};
+constexpr Section road_rules_section{"road rules"};
 constexpr Section former_shafts_section{"former shafts"};
 
 City load_or_import(const proto::RunSpec& run, const CompileProgress& progress,
@@ -64,7 +66,7 @@ LiveCity::LiveCity(City city, const proto::RunSpec& run, StateReader* saved)
     : atlas_(initial_atlas(std::move(city), run)),
       profiles_(profiles_of(run)),
       router_(atlas_, profiles_),
-      road_router_(atlas_),
+      road_router_(atlas_, calendar_of(run, atlas_.city().origin)),
       closing_times_(atlas_, run),
       schedule_(run.changes().begin(), run.changes().end()) {
   std::ranges::stable_sort(schedule_, {}, &proto::Change::at);
@@ -128,6 +130,7 @@ std::vector<LiveCity::Applied> LiveCity::apply_due(Tick tick) {
 }
 
 std::vector<LiveCity::Applied> LiveCity::apply_opening_hours(Tick tick) {
+  road_router_.set_time(tick);
   std::vector<Applied> all;
   for (Change& change : closing_times_.take_due(tick)) {
     all.push_back(apply(std::move(change)));
@@ -159,6 +162,7 @@ void LiveCity::restore(StateReader& state) {
   former_shafts_ = state.read<std::vector<Shaft>>(former_shafts_section);
   validate_shafts(former_shafts_, atlas_.city());
   router_.set_former_shafts(former_shafts_);
+  road_router_.set_time(state.read<Tick>(road_rules_section));
   if (auto jams = state.read<std::vector<Jam>>(jams_section);
       to_bytes(jams) != to_bytes(router_.congestion().jams()))
     set_jams(std::move(jams));
@@ -169,6 +173,7 @@ void LiveCity::save(StateWriter& state) const {
   state.write(changes_applied_section, next_scheduled_);
   state.write(former_shafts_section, former_shafts_);
   state.write(jams_section, router_.congestion().jams());
+  state.write(road_rules_section, road_router_.rules_since());
 }
 
 std::string LiveCity::encode_state() const {
