@@ -254,6 +254,18 @@ void WalkCommands::extend_route(PartyId party, const city::Route& onward) {
   }
 }
 
+void WalkCommands::reroute_to_via_goal(PersonId id, const city::Route& route) {
+  const Person& person = people_[id];
+  if (person.leg > person.cold->via_leg) return;
+  const city::PackedRoute& old = route_of(person, people_.party(person.party));
+  city::Route whole{old.waypoints.unpacked(), old.place, old.entrance};
+  std::vector<city::Waypoint>& waypoints = whole.waypoints;
+  waypoints.erase(waypoints.begin(), waypoints.begin() + person.cold->via_leg);
+  waypoints.insert(waypoints.begin(), route.waypoints.begin(), route.waypoints.end() - 1);
+  reroute(id, whole);
+  people_.edit(id).edit_cold().via_leg = static_cast<std::uint32_t>(route.waypoints.size() - 1);
+}
+
 void WalkCommands::set_field(FieldId id, TravelField field) {
   people_.set_field(id, std::move(field));
 }

@@ -29,6 +29,8 @@ class WalkCommands {
   void set_route(PartyId party, const city::Route& route);
   /// Appends to the routes of the party's members, including members who have already arrived.
   void extend_route(PartyId party, const city::Route& onward);
+  /// Replaces the way to the goal that the person has yet to pass through, if they still have to.
+  void reroute_to_via_goal(PersonId id, const city::Route& route);
   void set_gathering(PartyId party, GatheringId gathering);
   void set_arrival_distance(PartyId party, float metres);
   /// Starts a person on the party's route. Returns false if no leg of it is near and in sight.

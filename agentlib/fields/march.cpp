@@ -6,116 +6,18 @@
 // would reach its bottleneck, and each whom it takes keeps that busy for a while. The front then
 // has to wait, and others take the people that it would have met next. So one pass shares a crowd
 // among its ways, with no iteration that could oscillate.
-//
-// All times are in metres of free walking.
 
 #include "agentlib/fields/march.h"
 
 #include <deque>
-#include <queue>
 
 #include "agentlib/core/walking_model.h"
-#include "agentlib/fields/march_grid.h"
+#include "agentlib/fields/march_front.h"
 
 namespace throng::agentlib {
 namespace {
 
 using CellId = MarchGrid::CellId;
-using FrontId = std::uint16_t;
-
-/// People would sooner wait than walk. At 1, any walk during a wait would be free.
-constexpr float wait_weight = 0.7F;
-/// A person changes to another way only for a gain of this much, plus this share of the wait.
-constexpr float min_gain = 0.7F;
-constexpr float min_gain_share = 0.2F;
-
-/// The flow at a bottleneck is measured from the people within this many metres of it.
-constexpr float observed_depth = 2;
-
-/// A cell that a front can claim.
-struct Offer {
-  float distance = 0;
-  CellId cell = 0;
-  /// The cell from which the front has come. A target has none.
-  CellId next_cell = MarchGrid::no_cell;
-  bool changes_level = false;
-
-  friend bool operator>(const Offer& a, const Offer& b) {
-    return std::tie(a.distance, a.cell, a.next_cell) > std::tie(b.distance, b.cell, b.next_cell);
-  }
-};
-
-/// A person whom a front has met, at that distance.
-struct Meeting {
-  const FieldPedestrian* pedestrian = nullptr;
-  float distance = 0;
-  Vec2 direction;
-
-  /// Turning round is worth a few metres.
-  float cost() const {
-    constexpr float cost_of_turning_round = 4;
-    return distance + cost_of_turning_round * std::max(-dot(pedestrian->course, direction), 0.0F);
-  }
-  friend bool operator>(const Meeting& a, const Meeting& b) {
-    return std::pair(a.cost(), a.pedestrian->id) > std::pair(b.cost(), b.pedestrian->id);
-  }
-};
-
-template <class Item>
-using MinHeap = std::priority_queue<Item, std::vector<Item>, std::greater<>>;
-
-struct Front {
-  TravelField::Region region;
-  /// Null for the front of a target.
-  const Bottleneck* bottleneck = nullptr;
-  /// In people per second.
-  float capacity = infinity;
-  /// When the last person so far will have passed the bottleneck and reached the target.
-  float busy_until = 0;
-  /// Fronts that touch drain the same room. They form a disjoint set, whose root has their sum.
-  FrontId room = 0;
-  float room_capacity = 0;
-
-  /// The people just before the bottleneck: their number, slowdowns and speeds towards it.
-  int waiting = 0;
-  float slowdown_sum = 0;
-  float speed_sum = 0;
-
-  std::uint32_t previous_region = FieldCell::no_region;
-  MinHeap<Offer> offers;
-  /// The people who were on another way. The front takes them if that comes too late.
-  MinHeap<Meeting> undecided;
-  /// The time under which the front is in the schedule.
-  float scheduled_at = infinity;
-
-  /// The region, with its efficiency moved towards what has been seen. Counterflow, a slow user or
-  /// a shut door thus makes a bottleneck less attractive than its width does.
-  TravelField::Region observed_region() const {
-    constexpr int min_waiting = 6;
-    constexpr float learning_rate = 0.15F;
-    constexpr float forgetting_rate = 0.03F;
-    TravelField::Region next = region;
-    if (waiting < min_waiting || slowdown_sum < static_cast<float>(waiting) / 2) {
-      next.efficiency += forgetting_rate * (1 - region.efficiency);
-    } else {
-      const float seen = std::clamp(speed_sum / observed_depth / bottleneck->capacity, 0.02F, 1.5F);
-      next.efficiency += learning_rate * (seen - region.efficiency);
-    }
-    return next;
-  }
-
-  float wait_at(float distance) const { return std::max(busy_until - distance, 0.0F); }
-  float next_cell_time() const {
-    if (offers.empty()) return infinity;
-    return offers.top().distance + wait_weight * wait_at(offers.top().distance);
-  }
-  float next_change_time() const {
-    if (undecided.empty()) return infinity;
-    const Meeting& next = undecided.top();
-    return next.cost() + min_gain + (wait_weight + min_gain_share) * wait_at(next.distance);
-  }
-  float next_time() const { return std::min(next_cell_time(), next_change_time()); }
-};
 
 class March {
  public:
@@ -272,7 +174,7 @@ class March {
         front.undecided.pop();
         continue;
       }
-      const Offer next = front.offers.top();
+      const FrontOffer next = front.offers.top();
       front.offers.pop();
       if (may_claim(id, grid_[next.cell], next.distance)) claim(id, next, time);
     }
@@ -291,7 +193,7 @@ class March {
     return here && here->region == own;
   }
 
-  void meet(FrontId id, const Meeting& meeting, float time) {
+  void meet(FrontId id, const FrontMeeting& meeting, float time) {
     constexpr float same_way_cosine = 0.7F;
     const FieldPedestrian& pedestrian = *meeting.pedestrian;
     if (choice_of(pedestrian) != FieldCell::no_region) return;
@@ -302,7 +204,7 @@ class March {
     }
   }
 
-  void take(FrontId id, const Meeting& meeting, float time) {
+  void take(FrontId id, const FrontMeeting& meeting, float time) {
     /// Covers the ground that the last user may be pushed onto.
     constexpr float margin = 4;
     const FieldPedestrian& pedestrian = *meeting.pedestrian;
@@ -311,7 +213,7 @@ class March {
     if (pedestrian.is_user && --users_left_ == 0) end_time_ = time + margin;
     Front& front = fronts_[id];
     if (front.bottleneck == nullptr) return;
-    if (front.bottleneck->line.distance_to(pedestrian.position.point) < observed_depth) {
+    if (front.bottleneck->line.distance_to(pedestrian.position.point) < Front::observed_depth) {
       ++front.waiting;
       front.slowdown_sum += pedestrian.slowdown;
       front.speed_sum += dot(pedestrian.velocity, meeting.direction);
@@ -348,7 +250,7 @@ class March {
         });
   }
 
-  void offer(FrontId id, const Offer& next) {
+  void offer(FrontId id, const FrontOffer& next) {
     MarchGrid::Cell& cell = grid_[next.cell];
     if (cell.offered_by == id && next.distance >= cell.offered_distance) return;
     cell.offered_by = id;
@@ -388,7 +290,7 @@ class March {
            (difference + std::sqrt(2 * square(cost) - square(difference))) / 2;
   }
 
-  Vec2 direction_at(const Offer& taken, FrontId id) {
+  Vec2 direction_at(const FrontOffer& taken, FrontId id) {
     if (taken.next_cell == MarchGrid::no_cell) return {};
     if (taken.changes_level) return unit(grid_[taken.next_cell].layers[0].result.direction());
     const auto [west, east, south, north] = distances_around(taken.cell, id);
@@ -402,7 +304,7 @@ class March {
     return unit(grid_.position_of(taken.next_cell).point - grid_.position_of(taken.cell).point);
   }
 
-  void claim(FrontId id, const Offer& taken, float time) {
+  void claim(FrontId id, const FrontOffer& taken, float time) {
     const Vec2 direction = direction_at(taken, id);
     MarchGrid::Cell& cell = grid_[taken.cell];
     if (cell.layer_count > 0) join_rooms(id, static_cast<FrontId>(cell.layers[0].result.region()));
@@ -429,7 +331,7 @@ class March {
     return from.cost > 0 && (from.is_closed || !to.is_closed);
   }
 
-  void spread(FrontId id, const Offer& taken, MarchGrid::Side side) {
+  void spread(FrontId id, const FrontOffer& taken, MarchGrid::Side side) {
     const CellId to = grid_.load_neighbour(taken.cell, side);
     const MarchGrid::Cell& cell = grid_[to];
     if (!is_passable(cell, grid_[taken.cell]) || (cell.barred_sides >> (side ^ 1) & 1) != 0 ||
@@ -446,7 +348,7 @@ class March {
     if (beyond != id) schedule(beyond);
   }
 
-  void spread_to_other_levels(FrontId id, const Offer& taken) {
+  void spread_to_other_levels(FrontId id, const FrontOffer& taken) {
     for (const auto& [to, bottleneck] : grid_.transfers_from(taken.cell)) {
       const MarchGrid::Cell& cell = grid_[to];
       if (bottleneck == fronts_[id].bottleneck || !is_passable(cell, grid_[taken.cell]) ||

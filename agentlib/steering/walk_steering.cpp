@@ -124,8 +124,7 @@ class WalkSteering {
     Steering steering = follower.walk(aim, desired_speed_, steering_interval(follower, route));
     const bool is_blocked = is_held_up(body_, desired_speed_);
     // A crowd can push people round a corner, from where they no longer see their route.
-    if (follower.has_stalled() &&
-        (!is_blocked || (!follower.can_see(aim) && person_.leg > person_.cold->via_leg))) {
+    if (follower.has_stalled() && (!is_blocked || !follower.can_see(aim))) {
       steering.progress = Progress::lost;
     } else if (is_blocked && wants_another_route()) {
       steering.progress = Progress::queueing;

@@ -53,7 +53,9 @@ void reroute_lost(RunHandle run, PersonId member) {
   const std::vector<city::Waypoint> waypoints = route_of(person, run.party()).waypoints.unpacked();
   const bool needs_a_lift =
       std::ranges::any_of(waypoints | std::views::drop(person.leg), &city::Waypoint::is_shaft);
-  run.request(needs_a_lift ? RoutePurpose::detour : RoutePurpose::reroute, member);
+  if (needs_a_lift) return run.request(RoutePurpose::detour, member);
+  run.request(person.leg <= person.cold->via_leg ? RoutePurpose::catch_up : RoutePurpose::reroute,
+              member);
 }
 
 }  // namespace
@@ -168,6 +170,7 @@ void PlanExecutor::send_route_requests(std::size_t budget) {
     const RunHandle run = handle(request.party);
     if (request.purpose == RoutePurpose::choosing_object)
       return request_candidate_routes(run, request);
+    if (request.purpose == RoutePurpose::catch_up && !run.is_walking(request.person)) return;
     if (request.purpose != RoutePurpose::onward || run.passes_through())
       requests_.send(request, run.route_query(request));
   });

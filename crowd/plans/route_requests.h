@@ -26,6 +26,8 @@ enum class RoutePurpose : std::uint8_t {
   resume,
   /// Another way for people in a queue, if there is one that is clearly quicker.
   leave_queue,
+  /// A route to a goal that the front of the party has passed, and this member has not.
+  catch_up,
 };
 
 /// A request to CITY, from when it is queued until it is answered.

@@ -141,6 +141,10 @@ city::RouteQuery RunView::route_query(const CityRequest& request) const {
     query.point = party().leader() && state.phase == Phase::following
                       ? context.population.start_position_of(party().leader())
                       : person(requester).spot();
+  } else if (request.purpose == RoutePurpose::catch_up) {
+    const agentlib::Person& member = person(requester);
+    const city::Waypoint via = route_of(member, party()).waypoints[member.cold->via_leg];
+    query.point = {via.point, via.level};
   } else if (request.purpose == RoutePurpose::onward) {
     query.from = {party().route.waypoints.back().point, party().route.waypoints.back().level};
     query.goal = next_goal()->place;

@@ -2,8 +2,6 @@
 
 #include "agentlib/fields/field_ground.h"
 #include "agentlib/fields/march.h"
-#include "agentlib/steering/flock.h"
-#include "base/text.h"
 
 namespace throng::crowd {
 namespace {
@@ -25,13 +23,9 @@ constexpr float catchment = 60;
 /// A field is kept up to date for this long after the last queue.
 constexpr Tick linger_time = 20 * ticks_per_second;
 
-/// A field to a goal that is farther away would be mostly ground on which nobody queues. People
-/// then share a point that far along their way.
-constexpr float max_goal_distance = 150;
-constexpr float waypoint_distance = 40;
 /// A field ignores longer ways than these.
-constexpr float max_walk_to_goal = 2 * max_goal_distance;
-constexpr float max_walk_to_waypoint = waypoint_distance + 2 * catchment;
+constexpr float max_walk_to_goal = 2 * FieldDestination::max_goal_distance;
+constexpr float max_walk_to_waypoint = FieldDestination::waypoint_distance + 2 * catchment;
 
 // Work is counted in cells. All fields together get an allowance, so that the many small queues of
 // a city cost little beside the walking. It grows with the large fields of a venue.
@@ -77,45 +71,6 @@ class NearbyPoints {
 
   std::vector<std::pair<Vec2, std::size_t>> points_;
 };
-
-/// Calls `is_done(leg, line, metres)` for what is left of a route, with the metres before each
-/// line.
-void walk_along(const city::PackedRoute& route, std::uint32_t first_leg, Vec2 from,
-                auto&& is_done) {
-  float metres = 0;
-  for (std::uint32_t leg = first_leg; leg < route.waypoints.size(); ++leg) {
-    const Segment line{from, route.waypoints[leg].point};
-    if (is_done(leg, line, metres)) return;
-    metres += line.length();
-    from = line.to;
-  }
-}
-
-float metres_left(const city::PackedRoute& route, std::uint32_t leg, Vec2 from) {
-  float total = 0;
-  walk_along(route, leg, from, [&](std::uint32_t, const Segment& line, float metres) {
-    total = metres + line.length();
-    return false;
-  });
-  return total;
-}
-
-bool uses_a_lift(const city::PackedRoute& route, std::uint32_t leg) {
-  while (leg < route.waypoints.size() && !route.waypoints[leg].is_shaft) {
-    ++leg;
-  }
-  return leg < route.waypoints.size();
-}
-
-/// Whether any place with the goal's name will do, and not only the one that the route leads to.
-bool may_choose_place(const RunView& run, PersonId member, const Goal& goal) {
-  const bool stays_with_others =
-      is_flocking(run.person(member), run.party()) && goal.action_kind() != Action::Kind::leave;
-  const PlaceId place = route_of(run.person(member), run.party()).place;
-  // The rooms of a placed building are given out by who the visitor is.
-  return !goal.place.empty() && !stays_with_others && run->phase == Phase::walking &&
-         !run.passes_through() && run.context.atlas.building_with_place(place) == nullptr;
-}
 
 void add_place(PlaceId id, const Box& within, const city::Atlas& atlas,
                std::vector<TravelField::Target>& targets) {
@@ -184,82 +139,6 @@ std::vector<FieldId> SharedFields::due_fields() const {
   return due;
 }
 
-// Who shares what.
-
-auto SharedFields::walker_of(PersonId id, Position position) const -> std::optional<Walker> {
-  const agentlib::Person& person = context_.person(id);
-  if (person.activity != agentlib::Activity::walking ||
-      person.presence != agentlib::Presence::outdoors || person.leg <= person.cold->via_leg)
-    return std::nullopt;
-  const RunView run = executor_.view(person.party);
-  const city::PackedRoute& route = route_of(person, run.party());
-  const city::RouteQuery query =
-      run.route_query({.party = run.id, .purpose = RoutePurpose::choosing_object, .person = id});
-  Walker walker{
-      id,
-      position,
-      {query.profile.empty() ? city::default_profile : fold(query.profile), query.is_step_free}};
-  // Fields do not know which ground is far from walls.
-  const auto profile = context_.profiles.find(walker.destination.profile);
-  if (profile == context_.profiles.end() || profile->second.contains("open") ||
-      uses_a_lift(route, person.leg))
-    return std::nullopt;
-  if (!route.place) return walker;
-  if (const Goal goal = run.goal(id); may_choose_place(run, id, goal)) {
-    walker.destination.goal = goal.place;
-  } else {
-    walker.destination.place = route.place;
-  }
-  return walker;
-}
-
-std::optional<std::uint32_t> SharedFields::leg_after(const Destination& destination,
-                                                     const Walker& walker) const {
-  constexpr float passing_distance = 3;
-  constexpr float min_distance = 6;
-  const agentlib::Person& person = context_.person(walker.id);
-  const city::PackedRoute& route = route_of(person, context_.population.party(person.party));
-  if (!destination.waypoint) {
-    if (destination != walker.destination) return std::nullopt;
-    return static_cast<std::uint32_t>(route.waypoints.size() - 1);
-  }
-  const Position waypoint = *destination.waypoint;
-  if (person.field() || destination.profile != walker.destination.profile ||
-      destination.is_step_free != walker.destination.is_step_free)
-    return std::nullopt;
-  std::optional<std::uint32_t> found;
-  walk_along(route, person.leg, walker.position.point,
-             [&](std::uint32_t leg, const Segment& line, float metres) {
-               const Segment gap{line.nearest_to(waypoint.point), waypoint.point};
-               if (gap.length() < passing_distance &&
-                   route.waypoints[leg].level == waypoint.level &&
-                   metres + distance(line.from, gap.from) > min_distance &&
-                   context_.atlas.walls(waypoint.level).is_clear(gap))
-                 found = leg;
-               return found || metres > max_goal_distance;
-             });
-  return found;
-}
-
-auto SharedFields::propose(const Walker& walker, bool is_waypoint) const
-    -> std::optional<Destination> {
-  const agentlib::Person& person = context_.person(walker.id);
-  const city::PackedRoute& route = route_of(person, context_.population.party(person.party));
-  if (!is_waypoint) {
-    const bool is_near = metres_left(route, person.leg, walker.position.point) < max_goal_distance;
-    return route.place && is_near ? std::optional(walker.destination) : std::nullopt;
-  }
-  Destination way{walker.destination.profile, walker.destination.is_step_free};
-  walk_along(route, person.leg, walker.position.point,
-             [&](std::uint32_t leg, const Segment& line, float metres) {
-               const float left = waypoint_distance - metres;
-               way.waypoint = {left < line.length() ? line.from + line.direction() * left : line.to,
-                               route.waypoints[leg].level};
-               return left < line.length();
-             });
-  return way;
-}
-
 // Opening fields.
 
 void SharedFields::survey_queues() {
@@ -279,39 +158,41 @@ void SharedFields::survey_queues() {
   std::vector<PersonId> ids;
   std::ranges::transform(on_routes, std::back_inserter(ids), &agentlib::QueueingPerson::id);
   people.fetch(ids);
-  std::vector<Walker> walkers;
+  std::vector<FieldWalker> walkers;
   for (const agentlib::QueueingPerson& person : on_routes) {
-    if (auto walker = walker_of(person.id, person.position)) walkers.push_back(std::move(*walker));
+    if (auto walker = field_walker_of(person.id, person.position, context_, executor_))
+      walkers.push_back(std::move(*walker));
   }
 
   // A shared goal comes first, because it lets people choose among all its sides and places. Those
   // who are still approaching the queue count too, or a minority would never get a field.
-  std::erase_if(walkers, [&](const Walker& walker) {
+  std::erase_if(walkers, [&](const FieldWalker& walker) {
     const SharedField* field = note_in_shared_field(walker, false);
     return field != nullptr && !field->is_out_of_reach;
   });
-  const std::vector<Walker> around = walkers_around(walkers);
+  const std::vector<FieldWalker> around = walkers_around(walkers);
   work_owed_ += (on_routes.size() + around.size()) * work_per_person_seen;
-  const std::vector<Walker> left_over = open_fields(walkers, around, false);
+  const std::vector<FieldWalker> left_over = open_fields(walkers, around, false);
   open_fields(left_over, left_over, true);
 }
 
-auto SharedFields::walkers_around(std::span<const Walker> centres) const -> std::vector<Walker> {
+auto SharedFields::walkers_around(std::span<const FieldWalker> centres) const
+    -> std::vector<FieldWalker> {
   constexpr float square_size = 32;
   std::set<std::pair<int, int>> squares;
-  for (const Walker& walker : centres) {
+  for (const FieldWalker& walker : centres) {
     const Box near = Box::around(walker.position.point, sharing_radius);
     for (const Vec2 corner :
          {near.low, near.high, Vec2{near.low.x, near.high.y}, Vec2{near.high.x, near.low.y}}) {
       squares.emplace(floor_to_int(corner.x / square_size), floor_to_int(corner.y / square_size));
     }
   }
-  std::vector<Walker> found;
+  std::vector<FieldWalker> found;
   for (const auto& [column, row] : squares) {
     const Vec2 corner{static_cast<float>(column), static_cast<float>(row)};
     for (const agentlib::Body& body :
          fetch_bodies_in({corner * square_size, (corner + Vec2{1, 1}) * square_size})) {
-      if (auto walker = walker_of(body.id, {body.position, body.level}))
+      if (auto walker = field_walker_of(body.id, {body.position, body.level}, context_, executor_))
         found.push_back(std::move(*walker));
     }
   }
@@ -323,12 +204,12 @@ void SharedFields::note_queue(SharedField& field, Vec2 point) const {
   field.queue.add(point);
 }
 
-auto SharedFields::note_in_shared_field(const Walker& walker, bool is_waypoint)
+auto SharedFields::note_in_shared_field(const FieldWalker& walker, bool is_waypoint)
     -> const SharedField* {
   for (auto& [id, field] : fields_) {
     if (field.destination.waypoint.has_value() != is_waypoint ||
         !field.queue.grown(2 * catchment).contains(walker.position.point) ||
-        !leg_after(field.destination, walker))
+        !leg_after(field.destination, walker, context_))
       continue;
     note_queue(field, walker.position.point);
     return &field;
@@ -336,19 +217,21 @@ auto SharedFields::note_in_shared_field(const Walker& walker, bool is_waypoint)
   return nullptr;
 }
 
-auto SharedFields::open_fields(std::span<const Walker> queueing, std::span<const Walker> others,
-                               bool is_waypoint) -> std::vector<Walker> {
-  const NearbyPoints nearby(others, [](const Walker& walker) { return walker.position.point; });
-  std::vector<Walker> left_over;
-  for (const Walker& walker : queueing) {
+auto SharedFields::open_fields(std::span<const FieldWalker> queueing,
+                               std::span<const FieldWalker> others, bool is_waypoint)
+    -> std::vector<FieldWalker> {
+  const NearbyPoints nearby(others,
+                            [](const FieldWalker& walker) { return walker.position.point; });
+  std::vector<FieldWalker> left_over;
+  for (const FieldWalker& walker : queueing) {
     if (const SharedField* field = note_in_shared_field(walker, is_waypoint)) {
       if (field->is_out_of_reach) left_over.push_back(walker);
       continue;
     }
-    const std::optional<Destination> destination =
-        can_afford_work() ? propose(walker, is_waypoint) : std::nullopt;
+    const std::optional<FieldDestination> destination =
+        can_afford_work() ? propose_destination(walker, is_waypoint, context_) : std::nullopt;
     const auto shares_it = [&](std::size_t index) {
-      return leg_after(*destination, others[index]).has_value();
+      return leg_after(*destination, others[index], context_).has_value();
     };
     const auto is_popular = [&] {
       const Vec2 at = walker.position.point;
@@ -358,7 +241,7 @@ auto SharedFields::open_fields(std::span<const Walker> queueing, std::span<const
       work_owed_ += is_waypoint ? all : all / 4;
       return nearby.count(at, sharing_radius, needed, shares_it) == needed;
     };
-    if (destination && leg_after(*destination, walker) && is_popular()) {
+    if (destination && leg_after(*destination, walker, context_) && is_popular()) {
       note_queue(fields_[{next_id_++}] = {.destination = *destination, .due = context_.now()},
                  walker.position.point);
     } else {
@@ -381,7 +264,7 @@ std::vector<agentlib::Body> SharedFields::fetch_bodies_in(const Box& box) const 
 
 auto SharedFields::add_pedestrians(FieldId id, agentlib::FieldRequest& request) const
     -> std::vector<Newcomer> {
-  const Destination& destination = fields_.at(id).destination;
+  const FieldDestination& destination = fields_.at(id).destination;
   const Box near_queue = fields_.at(id).queue.grown(catchment);
   Box area = near_queue;
   if (request.previous != nullptr) area.add(request.previous->bounds());
@@ -395,8 +278,9 @@ auto SharedFields::add_pedestrians(FieldId id, agentlib::FieldRequest& request) 
     const bool may_join =
         own == fields_.end() || (own->second.destination.waypoint && !destination.waypoint);
     if (!may_join || !near_queue.contains(body.position)) continue;
-    const std::optional<Walker> walker = walker_of(body.id, pedestrian.position);
-    const auto leg = walker ? leg_after(destination, *walker) : std::nullopt;
+    const std::optional<FieldWalker> walker =
+        field_walker_of(body.id, pedestrian.position, context_, executor_);
+    const auto leg = walker ? leg_after(destination, *walker, context_) : std::nullopt;
     if (leg) newcomers.push_back({body.id, pedestrian.position, *leg});
     pedestrian.is_user = leg.has_value();
   }
@@ -405,7 +289,7 @@ auto SharedFields::add_pedestrians(FieldId id, agentlib::FieldRequest& request) 
 
 void SharedFields::add_targets(const SharedField& field, agentlib::FieldRequest& request) const {
   const city::Atlas& atlas = context_.atlas;
-  const Destination& destination = field.destination;
+  const FieldDestination& destination = field.destination;
   const Box within = field.queue.grown(request.max_walk);
   if (destination.waypoint) return request.targets.push_back({.position = *destination.waypoint});
   if (destination.place) return add_place(destination.place, within, atlas, request.targets);
@@ -488,7 +372,7 @@ void SharedFields::on_city_change(const city::CityEdit& edit) {
 
 void SharedFields::validate() const {
   for (const auto& [id, field] : fields_) {
-    const Destination& destination = field.destination;
+    const FieldDestination& destination = field.destination;
     THRONG_ASSERT(id.value < next_id_ && context_.profiles.contains(destination.profile));
     THRONG_ASSERT(is_in_range(field.queue.low / 2) && is_in_range(field.queue.high / 2) &&
                   !field.queue.empty());

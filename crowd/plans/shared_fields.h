@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crowd/plans/plan_executor.h"
+#include "crowd/plans/field_sharing.h"
 
 namespace throng::agentlib {
 class FieldGround;
@@ -26,21 +26,8 @@ class SharedFields {
   THRONG_FIELDS(fields_, next_id_, work_owed_);
 
  private:
-  /// What the users of one field have in common.
-  struct Destination {
-    std::string profile;
-    bool is_step_free = false;
-    /// One of these is set: a name for any of several places, one place, or a point on the way.
-    std::string goal;
-    PlaceId place;
-    std::optional<Position> waypoint;
-
-    bool operator==(const Destination&) const = default;
-    THRONG_FIELDS(profile, is_step_free, goal, place, waypoint);
-  };
-
   struct SharedField {
-    Destination destination;
+    FieldDestination destination;
     /// Where and when people were last seen queueing.
     Box queue;
     Tick queued_at = 0;
@@ -55,38 +42,22 @@ class SharedFields {
     THRONG_FIELDS(destination, queue, queued_at, due, users, work, is_out_of_reach);
   };
 
-  /// A walking person, as far as fields are concerned.
-  struct Walker {
-    PersonId id;
-    Position position;
-    /// Has no waypoint, and may have no goal or place either.
-    Destination destination;
-  };
-
   struct Newcomer {
     PersonId id;
     Position position;
     std::uint32_t leg_after = 0;
   };
 
-  /// Returns nothing for a person who cannot use a field.
-  std::optional<Walker> walker_of(PersonId id, Position position) const;
-  /// If the walker shares the destination, returns the leg at which the route goes on from there.
-  std::optional<std::uint32_t> leg_after(const Destination& destination,
-                                         const Walker& walker) const;
-  /// The destination that the walker would share: their goal if it is near, or else a waypoint.
-  std::optional<Destination> propose(const Walker& walker, bool is_waypoint) const;
-
   bool can_afford_work() const;
   /// The fields that are due, with those first that serve the most people for their work.
   std::vector<agentlib::FieldId> due_fields() const;
   void survey_queues();
-  std::vector<Walker> walkers_around(std::span<const Walker> centres) const;
+  std::vector<FieldWalker> walkers_around(std::span<const FieldWalker> centres) const;
   /// Returns the field of that sort which the walker shares, if any, and notes their queue in it.
-  const SharedField* note_in_shared_field(const Walker& walker, bool is_waypoint);
+  const SharedField* note_in_shared_field(const FieldWalker& walker, bool is_waypoint);
   /// Opens the fields that those in a queue share with enough others. Returns those who get none.
-  std::vector<Walker> open_fields(std::span<const Walker> queueing, std::span<const Walker> others,
-                                  bool is_waypoint);
+  std::vector<FieldWalker> open_fields(std::span<const FieldWalker> queueing,
+                                       std::span<const FieldWalker> others, bool is_waypoint);
   void note_queue(SharedField& field, Vec2 point) const;
   /// These two return false if the field is no longer needed.
   bool is_in_use(agentlib::FieldId id, SharedField& field);

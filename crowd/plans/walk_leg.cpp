@@ -189,6 +189,9 @@ void handle_member_route(RunHandle run, const CityRequest& request, city::RouteA
                          : purpose == RoutePurpose::rejoin ? !run.is_under_way(member)
                                                            : run.is_walking(member);
   if (!is_wanted) return;
+  if (purpose == RoutePurpose::catch_up)
+    return answer.route.empty() ? run.request(RoutePurpose::reroute, member)
+                                : run.walking.reroute_to_via_goal(member, answer.route);
   if (answer.is_blocked) {
     if (can_do_without_ride(run)) return walk_instead_of_ride(run);
     if (purpose == RoutePurpose::rejoin) run.count_start(member);

@@ -31,6 +31,23 @@ TEST(Goals, ASequenceIsWalkedInOrderWithoutStoppingOnTheWay) {
   EXPECT_EQ(world.crowds.trips().arrived, 3);
 }
 
+TEST(Goals, SomebodyWhoGetsLostStillPassesTheGoalThatTheirGroupHasPassed) {
+  TestWorld world(fmt::format(
+      "[city]\nwalkable = {}\n[[crowd]]\npositions = [[5, 45], [5, 30]]\ngroup_size = 2\n"
+      "flock = false\ngoals = [[5, 55], [55, 5]]",
+      wkt_box(0, 0, 60, 60)));
+  ASSERT_TRUE(world.step_until([&] { return !world.events_of("passed").empty(); }, 300));
+  const PersonId last = std::ranges::min(world.bodies(), {}, [](const agentlib::Body& body) {
+                          return body.position.y;
+                        }).id;
+  world.crowds.executor().handle_notice({last, agentlib::Progress::lost});
+  for (const Vec2 goal : {Vec2{5, 55}, Vec2{55, 5}}) {
+    EXPECT_TRUE(world.step_until(
+        [&] { return distance(world.population.people().body_of(last)->position, goal) < 3; },
+        1200));
+  }
+}
+
 TEST(Goals, ASequenceCanStayAndRepeat) {
   TestWorld world(
       square_with(1, "goals = [{ at = 'north', stay = '20s' }, 'east']\nrepeat = true"));
