@@ -135,8 +135,10 @@ void add_joints(City& city, CityDraft& draft) {
 
 void drop_unreachable_props(City& city, const Atlas& ground, ImportReport& report) {
   if (city.is_authored) return;
-  const std::size_t dropped = std::erase_if(
-      city.props, [&](const Prop& prop) { return !ground.city().is_walkable(prop.position); });
+  const std::size_t dropped = std::erase_if(city.props, [&](const Prop& prop) {
+    // Vehicles obey a traffic light even where nobody can walk to it.
+    return prop.kind != "traffic_light" && !ground.city().is_walkable(prop.position);
+  });
   if (dropped > 0) report.left_out["objects that are not on walkable ground"] = dropped;
   for (const Prop& prop : city.props) {
     ++report.found["objects of the kind " + underscores_to_spaces(prop.kind)];

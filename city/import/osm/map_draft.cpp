@@ -12,6 +12,7 @@
 #include "city/import/osm/scenery/map_scenery.h"
 #include "city/import/osm/streets/levels.h"
 #include "city/import/osm/streets/streets.h"
+#include "city/import/osm/streets/way_nodes.h"
 #include "city/import/osm/tag_report.h"
 
 namespace throng::city {
@@ -150,12 +151,12 @@ class SiteDrafter {
   BoxIndex index_;
 };
 
-/// Adds squares, parks and water. The edges of squares are appended to `square_edges`.
+/// Adds water, and the areas that people walk all over. The edges that doors may open onto are
+/// appended to `square_edges`. Those of a platform are not, because it may be an island.
 void draft_open_ground(const Map& map, CityDraft& draft, std::vector<Segment>& square_edges) {
   for (const MapArea& area : map.areas) {
-    // A park or a pond on a roof or over a car park is treated as being at street level.
-    const Level level =
-        is_square(area.tags) || level_of(area.tags) < 0 ? level_of(area.tags) : ground_level;
+    if (is_solid_building(area.tags)) continue;
+    const Level level = level_of_area(area.tags);
     const auto add = [&](AreaKind kind, GroundEffect effect, const char* counted_as,
                          std::vector<Segment>* edges) {
       const Shape shape = Region::within(area.shape, map.extent).shape();
@@ -164,10 +165,14 @@ void draft_open_ground(const Map& map, CityDraft& draft, std::vector<Segment>& s
       ++draft.report.found[counted_as];
     };
     draft.try_import([&] {
-      if (area.tags.has("building")) return;
-      if (is_square(area.tags))
-        return add(AreaKind::square, GroundEffect::open, "squares", &square_edges);
-      if (is_park(area.tags)) return add(AreaKind::park, GroundEffect::open, "parks", nullptr);
+      constexpr GroundEffect open = GroundEffect::open;
+      switch (area_use_of(area.tags)) {
+        case AreaUse::square: return add(AreaKind::square, open, "squares", &square_edges);
+        case AreaUse::platform: return add(AreaKind::square, open, "platforms", nullptr);
+        case AreaUse::shared: return add(AreaKind::walking_area, open, "service areas", &square_edges);
+        case AreaUse::park: return add(AreaKind::park, open, "parks", nullptr);
+        case AreaUse::none: break;
+      }
       if (is_water(area.tags))
         add(AreaKind::water, GroundEffect::barrier, "bodies of water", &draft.barriers);
     });
@@ -176,18 +181,19 @@ void draft_open_ground(const Map& map, CityDraft& draft, std::vector<Segment>& s
 
 /// Splits a fence into the parts between its gates.
 std::vector<Line> between_gates(const MapLine& line, const Map& map) {
-  constexpr float gate_half_width = 0.9F;
+  constexpr float usual_gate_width = 1.8F;
   std::vector<Line> parts(1);
   for (std::size_t i = 0; i < line.points.size(); ++i) {
-    const auto towards = [&](std::size_t other) {
-      const Segment side{line.points[i], line.points[other]};
-      return side.at(std::min(gate_half_width / side.length(), 0.49F));
-    };
     const Tags& node = map.tags_at(line.nodes[i]);
     if (!is_gate(node) || is_locked(node)) {
       parts.back().push_back(line.points[i]);
       continue;
     }
+    const float half_width = node_profile_of(node).clearance.value_or(usual_gate_width) / 2;
+    const auto towards = [&](std::size_t other) {
+      const Segment side{line.points[i], line.points[other]};
+      return side.at(std::min(half_width / side.length(), 0.49F));
+    };
     if (i > 0) parts.back().push_back(towards(i - 1));
     if (i + 1 < line.points.size()) parts.push_back({towards(i + 1)});
   }
@@ -201,7 +207,9 @@ void draft_barriers(const Map& map, CityDraft& draft) {
     const Level level = level_of(line.tags);
     // A river or a railway on another level blocks nobody.
     if (!barrier || (level != ground_level && !line.tags.has("barrier"))) continue;
-    const GroundEffect effect = barrier->area ? GroundEffect::barrier : GroundEffect::fence;
+    // A private way divides a park, but not the sidewalk that runs across its mouth.
+    const bool is_fence = !barrier->area && !line.tags.has("highway");
+    const GroundEffect effect = is_fence ? GroundEffect::fence : GroundEffect::barrier;
     const std::string name(line.tags["name"]);
     draft.try_import([&] {
       for (const Line& part : between_gates(line, map)) {

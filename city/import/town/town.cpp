@@ -113,23 +113,28 @@ class TownGenerator {
     return is_main_street(row) && column > 0 && column < size_ && row < size_;
   }
 
+  OsmId add_crossing(int column, int row, Vec2 arm) {
+    const bool is_signalled = has_signals(column, row);
+    const float to_crossing = is_signalled ? 7 : 5.5F;
+    return osm_.node(corner(column, row) + arm * to_crossing,
+                     {{"highway", "crossing"}, {"crossing", is_signalled ? "traffic_signals" : "zebra"}});
+  }
+
   OsmId add_street(int line, bool runs_east) {
     static constexpr std::array streets{"South Street", "Baker Street", "High Street",
                                         "Garden Street", "Mill Street"};
     static constexpr std::array avenues{"West Avenue", "Elm Avenue", "Market Avenue", "Oak Avenue",
                                         "Lime Avenue"};
-    constexpr float to_crossing = 7;
-    const TagList crossing{{"highway", "crossing"}, {"crossing", "traffic_signals"}};
-    const Vec2 along = runs_east ? Vec2{to_crossing, 0} : Vec2{0, to_crossing};
+    const Vec2 along = runs_east ? Vec2{1, 0} : Vec2{0, 1};
 
     std::vector<OsmId> nodes;
     for (int step = 0; step <= size_; ++step) {
       const int column = runs_east ? step : line;
       const int row = runs_east ? line : step;
-      const Vec2 centre = corner(column, row);
-      if (has_signals(column, row)) nodes.push_back(osm_.node(centre - along, crossing));
+      const bool is_bend = column % size_ == 0 && row % size_ == 0;
+      if (step > 0 && !is_bend) nodes.push_back(add_crossing(column, row, -along));
       nodes.push_back(junctions_[row * (size_ + 1) + column]);
-      if (has_signals(column, row)) nodes.push_back(osm_.node(centre + along, crossing));
+      if (step < size_ && !is_bend) nodes.push_back(add_crossing(column, row, along));
     }
     const auto& names = runs_east ? streets : avenues;
     return osm_.way(nodes, {{"highway", is_main_street(line) ? "secondary" : "residential"},

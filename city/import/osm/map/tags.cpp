@@ -46,21 +46,9 @@ bool is_park(const Tags& tags) {
   return area_use_of(tags) == AreaUse::park;
 }
 
-bool is_unmarked(const Tags& tags) {
-  return crossing_of(tags).is_marked == false;
-}
-
 bool is_painted_crossing(const Tags& way) {
-  return profile_of(way).use == WayUse::crossing && !is_unmarked(way) &&
+  return profile_of(way).use == WayUse::crossing && crossing_of(way).is_marked != false &&
          !way.is("highway", {"cycleway"});
-}
-
-bool shows_signals(const Tags& tags) {
-  return crossing_of(tags).has_signals == true;
-}
-
-bool denies_signals(const Tags& tags) {
-  return crossing_of(tags).has_signals == false;
 }
 
 float height_of_building(const Tags& tags) {

@@ -23,12 +23,7 @@ bool is_park(const Tags& tags);
 bool is_water(const Tags& tags);
 bool is_shelter(const Tags& tags);
 bool is_quarter(const Tags& tags);
-/// Whether a crossing's node or way says that it has no markings.
-bool is_unmarked(const Tags& tags);
 bool is_painted_crossing(const Tags& way);
-/// Whether a crossing's node or way says that it has traffic signals, or that it has none.
-bool shows_signals(const Tags& tags);
-bool denies_signals(const Tags& tags);
 /// Returns the kind of smart object that a node stands for, or an empty string.
 std::string_view object_kind(const Tags& tags);
 /// Returns a kind such as `supermarket`, or an empty string if the feature is not a destination.

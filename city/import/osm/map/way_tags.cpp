@@ -97,12 +97,12 @@ Level level_of(const TagReader& tags) {
   float level = number_in(tags.word(".layer")).value_or(0);
   // In a hill town, `level` on a road says which floor of the houses it passes.
   const bool has_storeys = !tags.tags()["level"].empty() && mapped_use_of(tags) != WayUse::road;
-  const bool has_layer = !tags.tags()["layer"].empty();
+  const bool is_layer_tagged = !tags.tags()["layer"].empty();
   for (const std::string_view key : {"level", "layer"}) {
     if (key == "level" && !has_storeys) continue;
     tags.read(key, [&](std::string_view value) {
       const std::vector<float> numbers = levels_in(value);
-      if (numbers.empty() || (key == "level" && has_layer)) return !numbers.empty();
+      if (numbers.empty() || (key == "level" && is_layer_tagged)) return !numbers.empty();
       const float farthest = std::ranges::max(numbers, {}, [](float x) { return std::abs(x); });
       const float whole = tags.clamp(std::trunc(farthest), -max_layers, max_layers, "");
       if (farthest != std::trunc(farthest))
@@ -113,6 +113,10 @@ Level level_of(const TagReader& tags) {
     });
   }
   return tags.flag(".grounded") ? ground_level : static_cast<Level>(level);
+}
+
+bool has_layer(const TagReader& tags) {
+  return !tags.tags()["layer"].empty() || !tags.word(".layer").empty();
 }
 
 std::optional<Barrier> barrier_of(const TagReader& tags) {

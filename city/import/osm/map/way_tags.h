@@ -68,6 +68,8 @@ bool is_drawn_as_area(const TagReader& tags);
 /// Uses `layer`, or else the `level` that is farthest from the ground, or else `bridge` or
 /// `tunnel`.
 Level level_of(const TagReader& tags);
+/// Whether `layer`, `bridge` or `tunnel` says that it lies above or below something else.
+bool has_layer(const TagReader& tags);
 
 /// A line that cannot be crossed except where a path is mapped over it.
 struct Barrier {

@@ -6,7 +6,7 @@ namespace throng::city {
 namespace {
 
 Box bounds_of_way(const Way& way) {
-  return Shape{{way.line->points}}.bounds().grown(walkable_half_width(way));
+  return Shape{{way.line->points}}.bounds().grown(way.full_half_width());
 }
 
 }  // namespace
@@ -95,10 +95,6 @@ std::vector<const Way*> CrossSections::ways_near(const Way& way, float margin) c
     if (&ways_[index] != &way && ways_[index].level == way.level) near.push_back(&ways_[index]);
   }
   return near;
-}
-
-float walkable_half_width(const Way& way) {
-  return way.profile.half_width + (way.profile.use == WayUse::road ? sidewalk_width : 0);
 }
 
 Vec2 direction_along(std::span<const Vec2> line, float offset) {

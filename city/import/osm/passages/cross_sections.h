@@ -51,9 +51,6 @@ class CrossSections {
   Shape floor_;
 };
 
-/// The half width of the ground that belongs to a way, which includes a road's sidewalks.
-float walkable_half_width(const Way& way);
-
 /// The unit direction of a polyline at a distance along it.
 Vec2 direction_along(std::span<const Vec2> line, float offset);
 

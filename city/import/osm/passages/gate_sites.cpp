@@ -45,7 +45,7 @@ class SpanFinder {
   std::optional<Span> beyond_node(std::span<const GateArm> arms) {
     float clearance = 0;
     for (const auto& [way, index] : site_.ways) {
-      clearance = std::max(clearance, walkable_half_width(*way) + survey_interval);
+      clearance = std::max(clearance, way->full_half_width() + survey_interval);
     }
     std::optional<Span> best;
     search(arms, clearance, best);

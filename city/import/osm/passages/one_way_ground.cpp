@@ -56,7 +56,7 @@ class RailingDrafter {
     std::vector<Region> openings;
     for (const Way* other : sections_.ways_near(way, 0)) {
       const float radius =
-          length(Vec2{way.profile.half_width + railing_thickness, walkable_half_width(*other)});
+          length(Vec2{way.profile.half_width + railing_thickness, other->full_half_width()});
       for (std::size_t index = 0; index < line.nodes.size(); ++index) {
         if (!one_ways_.contains(other) &&
             std::ranges::count(other->line->nodes, line.nodes[index]) > 0)
@@ -121,7 +121,7 @@ class OneWayLineDrafter {
     const Way& way = *one_way.way;
     Line points = way.line->points;
     if (one_way.direction == WayDirection::backward) std::ranges::reverse(points);
-    const float half_width = walkable_half_width(way);
+    const float half_width = way.full_half_width();
     Passage passage{way.level, Region::along(points, half_width, Region::EndCap::flat).shape()};
     // A road has a sidewalk somewhere on each side, depending on how it was fitted.
     constexpr float lane_spacing = 1.5F;

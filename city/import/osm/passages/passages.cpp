@@ -20,12 +20,12 @@ void bar_wheelchairs(const Way& way, const CrossSections& sections, CityDraft& d
   for (const Way* other : sections.ways_near(way, margin)) {
     if (!is_step_free(*other)) continue;
     const float half_width = other->profile.use == WayUse::road
-                                 ? walkable_half_width(*other)
+                                 ? other->full_half_width()
                                  : std::min(other->profile.half_width, lane_half_width);
     spared.push_back(Region::along(other->line->points, half_width, Region::EndCap::flat));
   }
   const Region whole =
-      Region::along(way.line->points, walkable_half_width(way) + margin, Region::EndCap::flat);
+      Region::along(way.line->points, way.full_half_width() + margin, Region::EndCap::flat);
   Shape shape = (whole - Region::union_of(std::move(spared))).shape();
   if (shape.empty()) return;
   draft.city.passages.push_back({way.level, std::move(shape), false});

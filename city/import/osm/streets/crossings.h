@@ -1,36 +1,40 @@
 #pragma once
 
-#include "city/import/osm/streets/roads.h"
+#include "city/compile/city_draft.h"
+#include "city/import/osm/streets/road_nodes.h"
 
 namespace throng::city {
 
+inline constexpr float crossing_half_width = 1.5F;
+
 /// A crossing that the map implies but does not draw.
 struct InferredCrossing {
-  const MapLine* road = nullptr;
+  const Way* road = nullptr;
   /// The line runs from one sidewalk to the other.
   Segment across;
-  bool is_marked = true;
+  /// Only a crossing that the map tags can be marked.
+  bool is_marked = false;
+  /// The ends of `across` that have no sidewalk.
+  Line bare_ends;
 };
 
-/// A node where three or more stretches of road meet.
-struct Junction {
-  Vec2 centre;
-  /// The half width of the widest road.
-  float radius = 0;
-  int arms = 0;
+/// A scrap of sidewalk that leads round a corner, or to a crossing on a side that has no sidewalk.
+struct Landing {
+  const Way* road = nullptr;
+  /// The ground is what of this shape lies off the carriageways.
+  Shape shape;
 };
 
-using Junctions = std::map<OsmId, Junction>;
+struct InferredCrossings {
+  std::vector<InferredCrossing> crossings;
+  std::vector<Landing> landings;
+};
 
-Junctions find_junctions(std::span<const Road> roads);
-
-/// Returns the pieces that have a carriageway of their own, which people must cross.
-std::vector<const RoadPiece*> carriageways_of(std::span<const Road> roads);
-
-/// Infers crossings at nodes that are tagged as such, where a path ends on a road, and over each
-/// arm of a junction that has no crossing nearby.
-std::vector<InferredCrossing> infer_crossings(const Map& map, std::span<const Way> ways,
-                                              std::span<const Road> roads,
-                                              const Junctions& junctions);
+/// Infers a crossing at each node that is tagged as one, and guesses those that people need: over
+/// the arms of junctions, where a path or a sidewalk ends, at houses that have no sidewalk on their
+/// side, and along roads that would otherwise have none for too long.
+InferredCrossings infer_crossings(std::span<const Way> ways,
+                                  std::span<const Road> roads, const RoadNodes& nodes,
+                                  const StreetBounds& bounds, CityDraft& draft);
 
 }  // namespace throng::city

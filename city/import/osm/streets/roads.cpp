@@ -25,19 +25,23 @@ std::optional<float> distance_to_footway(const RoadPiece& piece, std::size_t sid
   return *std::min_element(distances.begin(), distances.end());
 }
 
-void fit_piece(RoadPiece& piece, const WayProfile& profile, const SegmentIndex& footways,
-               const SegmentIndex& building_walls) {
+void fit_piece(RoadPiece& piece, const SegmentIndex& footways, const SegmentIndex& building_walls) {
+  const WayProfile& profile = piece.way->profile;
   CrossSection& section = piece.section;
   section.half_width = profile.half_width;
-  const float to_building =
-      building_walls.gap_to(piece.centre, profile.half_width + min_sidewalk_width);
-  float half_width = to_building - min_sidewalk_width;
-  const bool is_walked = profile.has_sidewalk[0] || profile.has_sidewalk[1];
-  if (half_width < min_half_road_width && is_walked) {
-    section.is_shared = true;
-    return;
+  // A tagged width is kept at the expense of the carriageway, whose own is usually a guess.
+  float room = 0;
+  for (const std::optional<float> tagged : profile.tagged_sidewalk_widths) {
+    room = std::max(room, tagged.value_or(min_sidewalk_width));
   }
+  const float to_building = building_walls.gap_to(piece.centre, profile.half_width + room);
+  const bool is_walked = profile.has_sidewalk[0] || profile.has_sidewalk[1];
+  const bool is_narrow = to_building < profile.half_width + room &&
+                         to_building < min_half_road_width + std::min(room, min_sidewalk_width);
+  section.is_shared = profile.use == WayUse::shared || (is_narrow && is_walked);
+  if (section.is_shared) return;
 
+  float half_width = to_building - room;
   for (std::size_t side = 0; side < 2; ++side) {
     if (const auto footway = distance_to_footway(piece, side, footways, building_walls)) {
       section.sidewalks[side] = Sidewalk::mapped;
@@ -53,12 +57,58 @@ void fit_piece(RoadPiece& piece, const WayProfile& profile, const SegmentIndex& 
   section.half_width = std::max(profile.half_width - narrowing, min_half_road_width);
   for (std::size_t side = 0; side < 2; ++side) {
     if (section.sidewalks[side] == Sidewalk::generated) {
-      piece.to_sidewalk[side] = section.half_width + sidewalk_width / 2;
+      section.sidewalk_widths[side] = piece.way->sidewalk_width(side);
+      piece.to_sidewalk[side] = section.half_width + section.sidewalk_widths[side] / 2;
     }
   }
 }
 
 }  // namespace
+
+SegmentIndex index_ways(std::span<const Way> ways, Level level,
+                        std::initializer_list<WayUse> uses) {
+  std::vector<Segment> segments;
+  for (const Way& way : ways) {
+    if (way.level == level && std::ranges::count(uses, way.profile.use) > 0)
+      add_segments(segments, way.line->points);
+  }
+  return SegmentIndex(std::move(segments));
+}
+
+Carriageways::Carriageways(std::span<const Road> roads) {
+  for (const Road& road : roads) {
+    for (const RoadPiece& piece : road) {
+      if (!piece.section.is_shared) pieces_.push_back(&piece);
+    }
+  }
+  index_ = BoxIndex::of(pieces_, [](const RoadPiece* piece) {
+    return piece->centre.bounds().grown(piece->section.half_width + 1);
+  });
+}
+
+bool Carriageways::covers(Position at) const {
+  constexpr float margin = 0.2F;
+  return index_.any_at(at.point, [&](std::uint32_t index) {
+    const RoadPiece& piece = *pieces_[index];
+    return piece.way->level == at.level &&
+           piece.centre.distance_to(at.point) < piece.section.half_width + margin;
+  });
+}
+
+std::vector<std::pair<const RoadPiece*, Vec2>> Carriageways::crossed_by(const Segment& line,
+                                                                        Level level) const {
+  constexpr float min_sine = 0.7F;
+  std::vector<std::pair<const RoadPiece*, Vec2>> found;
+  for (const std::uint32_t near : index_.overlapping(line.bounds())) {
+    const Segment& centre = pieces_[near]->centre;
+    const Vec2 more = centre.direction() * 0.05F;
+    const auto fraction = line.intersection({centre.from - more, centre.to + more});
+    if (fraction && pieces_[near]->way->level == level &&
+        std::abs(cross(line.direction(), centre.direction())) >= min_sine)
+      found.emplace_back(pieces_[near], line.at(*fraction));
+  }
+  return found;
+}
 
 void record_widths(const Road& road, RoadWidths& widths) {
   OsmId from = 0;
@@ -81,11 +131,11 @@ Road fit_road(const Way& way, const SegmentIndex& footways, const SegmentIndex& 
                            : segment.at(static_cast<float>(part) / static_cast<float>(count));
     };
     for (int part = 0; part < count; ++part) {
-      RoadPiece piece{.line = &line,
+      RoadPiece piece{.way = &way,
                       .centre = {cut(part), cut(part + 1)},
                       .from_node = part == 0 ? line.nodes[i - 1] : 0,
                       .to_node = part + 1 == count ? line.nodes[i] : 0};
-      fit_piece(piece, way.profile, footways, building_walls);
+      fit_piece(piece, footways, building_walls);
       road.push_back(piece);
     }
   }

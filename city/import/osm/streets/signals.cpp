@@ -2,201 +2,282 @@
 
 #include <set>
 
-#include "base/box_index.h"
 #include "base/geometry_3d.h"
-#include "base/random.h"
+#include "city/import/osm/streets/signal_timing.h"
 
 namespace throng::city {
 namespace {
 
-/// A point where a mapped or inferred crossing meets the centre line of a road.
-struct Crosswalk {
-  const RoadPiece* piece = nullptr;
-  Vec2 point;
-  /// The direction in which people walk.
-  Vec2 direction;
-  /// The tags of the mapped footway, or null for an inferred crossing.
-  const Tags* tags = nullptr;
-  bool is_marked = false;
-  /// The tags that give the crosswalk its signals, or null if it has none.
-  const Tags* signals = nullptr;
-};
-
-std::vector<Crosswalk> crosswalks_of(std::span<const Way> ways, std::span<const Road> roads,
-                                     std::span<const InferredCrossing> inferred) {
-  std::map<OsmId, std::pair<Vec2, const Tags*>> footways;
-  for (const Way& way : ways) {
-    if (way.profile.use == WayUse::road || way.profile.use == WayUse::shared) continue;
-    const Line& points = way.line->points;
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      footways[way.line->nodes[i]] = {unit(tangent_at(points, i)), &way.line->tags};
-    }
-  }
-  std::vector<Crosswalk> crosswalks;
-  const std::vector<const RoadPiece*> pieces = carriageways_of(roads);
-  for (const RoadPiece* piece : pieces) {
-    for (const auto& [node, point] :
-         {std::pair{piece->from_node, piece->centre.from}, {piece->to_node, piece->centre.to}}) {
-      const auto footway = footways.extract(node);
-      if (!footway) continue;
-      const auto [direction, tags] = footway.mapped();
-      crosswalks.push_back({piece, point, direction, tags, is_painted_crossing(*tags)});
-    }
-  }
-  const auto index = BoxIndex::of(pieces, [](const auto* piece) { return piece->centre.bounds(); });
-  // An inferred crossing may span both halves of a dual carriageway.
-  for (const auto& [road, across, is_marked] : inferred) {
-    for (const std::uint32_t near : index.overlapping(across.bounds().grown(1))) {
-      const Segment& centre = pieces[near]->centre;
-      const Vec2 more = centre.direction() * 0.05F;
-      const auto fraction = across.intersection({centre.from - more, centre.to + more});
-      if (!fraction || std::abs(cross(across.direction(), centre.direction())) < 0.7F) continue;
-      crosswalks.push_back(
-          {pieces[near], across.at(*fraction), across.direction(), nullptr, is_marked});
-    }
-  }
-  return crosswalks;
-}
-
-/// Finds each crosswalk's signals and markings. The tags of its node override those of its way.
-void apply_node_tags(const Map& map, std::span<Crosswalk> crosswalks) {
-  constexpr float junction_radius = 16;
-  constexpr float same_crossing = 2.5F;
-  const BoxIndex index = BoxIndex::of(map.points, [&](const MapPoint& node) {
-    const bool is_relevant =
-        node.tags.is("highway", {"traffic_signals", "crossing"}) || node.tags.has("crossing");
-    return is_relevant ? Box::around(node.position, junction_radius) : Box();
-  });
-  for (Crosswalk& crosswalk : crosswalks) {
-    const Tags* of_junction = nullptr;
-    bool is_denied = crosswalk.tags != nullptr && denies_signals(*crosswalk.tags);
-    if (crosswalk.tags != nullptr && shows_signals(*crosswalk.tags))
-      crosswalk.signals = crosswalk.tags;
-    index.for_each_at(crosswalk.point, [&](std::uint32_t node) {
-      const Tags& tags = map.points[node].tags;
-      const float separation = distance(map.points[node].position, crosswalk.point);
-      const bool is_junction = tags.is("highway", {"traffic_signals"}) && !tags.has("crossing");
-      if (separation < same_crossing && shows_signals(tags)) crosswalk.signals = &tags;
-      if (separation < same_crossing && denies_signals(tags)) is_denied = true;
-      if (separation < junction_radius && is_junction) of_junction = &tags;
-      if (separation < 0.5F && tags.has("crossing")) crosswalk.is_marked = !is_unmarked(tags);
-    });
-    if (crosswalk.signals == nullptr && !is_denied) crosswalk.signals = of_junction;
-  }
-}
+/// A signal governs a crosswalk or a junction up to this many metres ahead.
+constexpr float signal_reach = 30;
+/// From the edge of a junction, or the middle of a crosswalk, to a stop line.
+constexpr float stop_line_offset = 3;
 
 double round_to_decimetre(float metres) {
   return std::round(metres * 10.0) / 10;
 }
 
-OrientedBox area_of(const Crosswalk& crosswalk) {
-  constexpr float painted_width = 3;
-  constexpr float max_skew = 1.5F;
-  const Vec2 along = crosswalk.piece->centre.direction();
-  const float length = 2 * crosswalk.piece->section.half_width;
-  const float skew = std::abs(dot(crosswalk.direction, along)) /
-                     std::max(std::abs(cross(crosswalk.direction, along)), 0.01F);
-  return {crosswalk.point, left_of(along),
-          Vec2{length, painted_width + length * std::min(skew, max_skew)} / 2};
-}
+/// A place on a road where vehicles may have to stop: a crosswalk or a stop line.
+struct Halt {
+  const RoadPiece* piece = nullptr;
+  OrientedBox area;
+  std::optional<bool> has_light;
+  bool is_crosswalk = false;
+  bool has_button = false;
+  /// The direction of the traffic that must obey, or zero for both.
+  Vec2 heading;
 
-/// Duplicates arise where a footway and a cycleway cross side by side, or where two road pieces
-/// meet. The one with signals is kept, or else the zebra, or else the wider.
-std::vector<Crosswalk> without_duplicates(const std::vector<Crosswalk>& all) {
-  constexpr float same_crossing = 2;
-  const auto priority_of = [&](std::uint32_t index) {
-    return std::tuple(all[index].signals != nullptr, all[index].is_marked,
-                      area_of(all[index]).half_size.y, index);
-  };
-  const BoxIndex near = BoxIndex::of(
-      all, [](const Crosswalk& crosswalk) { return Box::around(crosswalk.point, same_crossing); });
-  std::vector<Crosswalk> kept;
-  for (std::uint32_t index = 0; index < all.size(); ++index) {
-    const bool is_duplicate = near.any_at(all[index].point, [&](std::uint32_t other) {
-      return other != index && distance(all[other].point, all[index].point) < same_crossing &&
-             std::abs(dot(area_of(all[other]).axis, area_of(all[index]).axis)) > 0.7F &&
-             priority_of(other) > priority_of(index);
-    });
-    if (!is_duplicate) kept.push_back(all[index]);
+  bool is_lit() const { return has_light.value_or(false); }
+  bool stops(Vec2 traffic) const { return is_lit() && dot(heading, traffic) >= 0; }
+
+  Prop light() const {
+    return {Prop::Role::smart_object,
+            "traffic_light",
+            std::string(piece->way->line->tags["name"]),
+            {area.centre, piece->way->level},
+            degrees_of(area.axis),
+            {{"length", round_to_decimetre(2 * area.half_size.x)},
+             {"width", round_to_decimetre(2 * area.half_size.y)},
+             {"button", has_button ? 1 : 0},
+             {"crossing", is_crosswalk ? 1 : 0}}};
   }
-  return kept;
-}
-
-Prop light_at(const Crosswalk& crosswalk, Level level) {
-  const OrientedBox area = area_of(crosswalk);
-  return {Prop::Role::smart_object,
-          "traffic_light",
-          std::string(crosswalk.piece->line->tags["name"]),
-          {crosswalk.point, level},
-          degrees_of(area.axis),
-          {{"length", round_to_decimetre(2 * area.half_size.x)},
-           {"width", round_to_decimetre(2 * area.half_size.y)},
-           {"button", crosswalk.signals->has("button_operated") ? 1 : 0}}};
-}
-
-/// A relation between two lights of one junction: whether they are green at the same time.
-struct PhaseLink {
-  /// Links are applied cheapest first, because the links of a junction can contradict each other.
-  float cost = 0;
-  std::uint32_t light = 0;
-  bool is_in_phase = false;
-
-  friend auto operator<=>(const PhaseLink&, const PhaseLink&) = default;
 };
 
-// Consecutive lights along a road are in phase, even round a bend, so that traffic does not stop at
-// each of them.
-std::optional<PhaseLink> phase_link_between(const Prop& from, const Prop& to, std::uint32_t index) {
-  constexpr float same_junction = 32;
-  constexpr float nearly_across = 0.45F;
-  const Vec2 offset = to.position.point - from.position.point;
-  const float misalignment = std::max(std::abs(dot(unit(offset), direction_of(from.heading))),
-                                      std::abs(dot(unit(offset), direction_of(to.heading))));
-  if (misalignment < nearly_across)
-    return PhaseLink{length(offset) * (1 + misalignment), index, true};
-  if (length(offset) > same_junction) return std::nullopt;
-  const float alignment = std::abs(dot(direction_of(from.heading), direction_of(to.heading)));
-  return PhaseLink{300 + length(offset) - 200 * std::abs(alignment - 0.7F), index,
-                   alignment > 0.7F};
-}
+/// A halt as it is met on the way along a road.
+struct HaltAhead {
+  std::size_t halt = 0;
+  float metres = 0;
+  /// The direction of the way along the road, at the halt.
+  Vec2 direction;
+};
 
-/// Gives each light an offset and a stage. The first light of each junction sets the timing.
-void coordinate_lights(std::vector<Prop>& lights) {
-  constexpr float same_block = 55;
-  constexpr std::uint32_t max_offset = 60;
-  const BoxIndex index = BoxIndex::of(
-      lights, [](const Prop& light) { return Box::around(light.position.point, same_block); });
-  for (std::uint32_t first = 0; first < lights.size(); ++first) {
-    const double offset = Random(0, first, 0, "signal offset").below(max_offset);
-    // In `open`, each link's phase is relative to the first light.
-    for (std::set<PhaseLink> open{{0, first, true}}; !open.empty();) {
-      const PhaseLink phase_link = open.extract(open.begin()).value();
-      Prop& light = lights[phase_link.light];
-      if (!light.settings.emplace("offset", offset).second) continue;
-      light.settings["stage"] = phase_link.is_in_phase ? 1 : 2;
-      index.for_each_at(light.position.point, [&](std::uint32_t other) {
-        if (const auto next = phase_link_between(light, lights[other], other))
-          open.insert({next->cost, other, next->is_in_phase == phase_link.is_in_phase});
-      });
+class SignalPlacer {
+ public:
+  SignalPlacer(const RoadNodes& nodes, std::span<const Crosswalk> crosswalks)
+      : nodes_(nodes) {
+    for (const Crosswalk& one : crosswalks) {
+      add({one.piece, one.area(), one.has_signals, true, one.has_button});
     }
   }
-}
+
+  /// Places the lights of a signal that is not on a junction. Returns false if it has no traffic.
+  bool control_road(const RoadNode& node) {
+    constexpr float same_place = 3;
+    std::vector<Arm> onward = controlled_from(node);
+    const bool has_traffic = !onward.empty();
+    const float behind = node.profile.faces || node.crossing.is_crossing == true
+                             ? same_place
+                             : signal_reach / 2;
+    std::erase_if(onward, [&](Arm arm) {
+      const Arm back = node.arms.front() == arm ? node.arms.back() : node.arms.front();
+      const float ahead = node.crossing.is_crossing == true ? same_place : signal_reach;
+      return is_stopped_along(arm, ahead, 1) || (back != arm && is_stopped_along(back, behind, -1));
+    });
+    if (onward.size() == 2) add_stop_line({onward.front(), node.point}, {});
+    if (onward.size() == 1) add_stop_line(spot_before_junction(onward.front(), node), onward.front().direction());
+    return has_traffic;
+  }
+
+  /// Stops the traffic that enters a junction, with all others that leave no room for a stop line
+  /// between. Returns false if none enters.
+  bool control_junction(const RoadNode& first) {
+    bool has_traffic = false;
+    std::vector<const RoadNode*> parts{&first};
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+      const float wanted = parts[part]->radius() + stop_line_offset;
+      for (const Arm& arm : parts[part]->arms) {
+        const RoadRun run = nodes_.follow(arm, signal_reach);
+        const RoadNode* next = nodes_.junction_ending(run);
+        const bool has_room = next == nullptr || run.length > wanted + next->radius();
+        if (!has_room && std::ranges::count(parts, next) == 0) parts.push_back(next);
+        if (!arm.reversed().is_driven()) continue;
+        has_traffic = true;
+        const bool is_inside = next != nullptr && run.length < signal_reach && next->profile.has_lights;
+        if (has_room && !is_inside) control_entry(run, wanted);
+      }
+    }
+    return has_traffic;
+  }
+
+  bool has_light_near(Vec2 point) const {
+    return std::ranges::any_of(halts_, [&](const Halt& halt) {
+      return halt.is_lit() && distance(halt.area.centre, point) < signal_reach / 2;
+    });
+  }
+
+  void add_to(City& city) const {
+    std::vector<Prop> lights;
+    std::map<std::size_t, std::size_t> light_of_halt;
+    for (std::size_t index = 0; index < halts_.size(); ++index) {
+      const Halt& halt = halts_[index];
+      if (!halt.is_crosswalk)
+        city.roads.stop_lines.push_back({halt.area, halt.piece->way->level, halt.heading});
+      if (!halt.is_lit()) continue;
+      light_of_halt[index] = lights.size();
+      lights.push_back(halt.light());
+    }
+    time_signals(lights, lights_by_junction(light_of_halt));
+    std::ranges::move(lights, std::back_inserter(city.props));
+  }
+
+ private:
+  void add(const Halt& halt) {
+    on_piece_[halt.piece].push_back(halts_.size());
+    halts_.push_back(halt);
+  }
+
+  void add_stop_line(const RoadSpot& spot, Vec2 heading) {
+    constexpr float half_thickness = 0.5F;
+    constexpr float same_line = 2;
+    for (const Arm arm : {spot.arm, spot.arm.reversed()}) {
+      for (const HaltAhead& ahead : halts_along(arm, arm.piece->centre.length() + same_line)) {
+        Halt& other = halts_[ahead.halt];
+        if (!other.is_lit() || distance(other.area.centre, spot.point) > same_line) continue;
+        if (dot(other.heading, heading) <= 0) other.heading = {};
+        return;
+      }
+    }
+    const RoadPiece& piece = *spot.arm.piece;
+    add({.piece = &piece,
+         .area = {spot.point, piece.towards(0), {piece.section.half_width, half_thickness}},
+         .has_light = true,
+         .heading = heading});
+  }
+
+  /// Returns the arms by which the controlled traffic leaves a signal's node. A signal that names no
+  /// direction is for the traffic towards a nearby junction, or else for all.
+  std::vector<Arm> controlled_from(const RoadNode& node) const {
+    std::vector<Arm> onward = node.arms;
+    const auto& faces = node.profile.faces;
+    // Where two ways are drawn against each other, the first decides.
+    const Arm first = node.arms.front();
+    std::erase_if(onward, [&](Arm arm) {
+      const bool is_forward = (arm == first) == first.is_forward;
+      return !arm.is_driven() || (faces && !(*faces)[is_forward ? 0 : 1]);
+    });
+    if (onward.size() < 2 || faces || node.crossing.is_crossing == true) return onward;
+    const auto to_junction = [&](Arm arm) {
+      const RoadRun run = nodes_.follow(arm, signal_reach);
+      return nodes_.junction_ending(run) != nullptr ? run.length : infinity;
+    };
+    const Arm nearer = std::ranges::min(onward, {}, to_junction);
+    return to_junction(nearer) < signal_reach ? std::vector{nearer} : onward;
+  }
+
+  /// A stop line is moved back from a signal that is mapped inside the junction ahead.
+  RoadSpot spot_before_junction(Arm onward, const RoadNode& node) const {
+    const RoadRun run = nodes_.follow(onward, signal_reach);
+    const RoadNode* junction = nodes_.junction_ending(run);
+    const RoadSpot at_node{onward, node.point};
+    if (junction == nullptr || run.length > junction->radius() + stop_line_offset) return at_node;
+    const float wanted = junction->radius() + stop_line_offset;
+    return nodes_.follow(run.arms.back().reversed(), wanted).spot_at(wanted).value_or(at_node);
+  }
+
+  void control_entry(const RoadRun& run, float wanted) {
+    if (is_stopped_along(run.arms.front(), signal_reach, -1)) return;
+    // The line lies before any crosswalk at the junction, so that a queue does not stand on that.
+    for (const HaltAhead& ahead : halts_along(run.arms.front(), signal_reach / 2)) {
+      wanted = std::max(wanted, ahead.metres + stop_line_offset);
+    }
+    const RoadSpot spot = run.spot_at(wanted).value_or(
+        RoadSpot{run.arms.back(), run.arms.back().line().at(0.5F)});
+    add_stop_line(spot, -spot.arm.direction());
+  }
+
+  /// Whether a light within `limit` stops the traffic along the arm, or against it if `sense` is -1.
+  /// The first crosswalk that may have a light is given one.
+  bool is_stopped_along(Arm first, float limit, float sense) {
+    const std::vector<HaltAhead> halts = halts_along(first, limit);
+    const auto stops = [&](const HaltAhead& ahead) {
+      return halts_[ahead.halt].stops(ahead.direction * sense);
+    };
+    if (std::ranges::any_of(halts, stops)) return true;
+    const auto unlit = std::ranges::find_if(halts, [&](const HaltAhead& ahead) {
+      return !halts_[ahead.halt].has_light && ahead.metres < signal_reach * 2 / 3;
+    });
+    if (unlit != halts.end()) halts_[unlit->halt].has_light = true;
+    return unlit != halts.end();
+  }
+
+  /// The halts on the road that begins with `first`, nearest first.
+  std::vector<HaltAhead> halts_along(Arm first, float limit) const {
+    std::vector<HaltAhead> found;
+    float passed = 0;
+    for (const Arm& arm : nodes_.follow(first, limit).arms) {
+      const auto here = on_piece_.find(arm.piece);
+      for (std::size_t n = 0; here != on_piece_.end() && n < here->second.size(); ++n) {
+        const float metres = passed + distance(arm.line().from, halts_[here->second[n]].area.centre);
+        if (metres <= limit) found.push_back({here->second[n], metres, arm.direction()});
+      }
+      passed += arm.piece->centre.length();
+    }
+    std::ranges::stable_sort(found, {}, &HaltAhead::metres);
+    return found;
+  }
+
+  /// A light that lies between two junctions belongs to the nearer, unless it faces only the other.
+  std::vector<std::vector<ArmLight>> lights_by_junction(
+      const std::map<std::size_t, std::size_t>& light_of_halt) const {
+    std::multimap<float, std::pair<OsmId, ArmLight>> by_distance;
+    for (const auto& [id, node] : nodes_.all()) {
+      for (std::size_t n = 0; node.is_junction() && n < node.arms.size(); ++n) {
+        for (const auto& [halt, metres, direction] : halts_along(node.arms[n], signal_reach)) {
+          if (!halts_[halt].stops(-direction) || metres < 1) continue;
+          const ArmLight light{light_of_halt.at(halt), unit(halts_[halt].area.centre - node.point),
+                               node.arms[n].reversed().is_driven()};
+          by_distance.emplace(metres, std::pair{id, light});
+          break;
+        }
+      }
+    }
+    std::set<std::size_t> taken;
+    std::map<OsmId, std::size_t> index_of_junction;
+    std::vector<std::vector<ArmLight>> junctions;
+    for (const auto& [metres, entry] : by_distance) {
+      if (!taken.insert(entry.second.light).second) continue;
+      const auto [index, is_new] = index_of_junction.try_emplace(entry.first, junctions.size());
+      (is_new ? junctions.emplace_back() : junctions[index->second]).push_back(entry.second);
+    }
+    return junctions;
+  }
+
+  const RoadNodes& nodes_;
+  std::vector<Halt> halts_;
+  /// It is only looked up, so addresses set no order.
+  std::map<const RoadPiece*, std::vector<std::size_t>> on_piece_;
+};
 
 }  // namespace
 
-void draft_crossings_for_traffic(const Map& map, std::span<const Way> ways,
-                                 std::span<const Road> roads,
-                                 std::span<const InferredCrossing> inferred, City& city) {
-  const Level level = ways.front().level;
-  std::vector<Crosswalk> crosswalks = crosswalks_of(ways, roads, inferred);
-  apply_node_tags(map, crosswalks);
-  std::vector<Prop> lights;
-  for (const Crosswalk& crosswalk : without_duplicates(crosswalks)) {
-    city.roads.crossings.push_back({area_of(crosswalk), level, crosswalk.is_marked});
-    if (crosswalk.signals != nullptr) lights.push_back(light_at(crosswalk, level));
+void draft_signals(const Map& map, const RoadNodes& nodes, std::span<const Crosswalk> crosswalks,
+                   CityDraft& draft) {
+  for (const Crosswalk& crosswalk : crosswalks) {
+    draft.city.roads.crossings.push_back(
+        {crosswalk.area(), crosswalk.piece->way->level, crosswalk.is_marked});
   }
-  coordinate_lights(lights);
-  std::ranges::move(lights, std::back_inserter(city.props));
+  SignalPlacer placer(nodes, crosswalks);
+  std::vector<std::pair<const MapPoint*, const RoadNode*>> signals;
+  for (const MapPoint& point : map.points) {
+    const TagReader tags(point.tags);
+    if (node_profile_of(tags).has_lights || crossing_of(tags).has_signals == true)
+      signals.emplace_back(&point, nodes.find(point.id));
+  }
+  // A signal on an approach says exactly where to stop, so it comes before one on the junction.
+  std::ranges::stable_sort(signals, {}, [](const auto& signal) {
+    return signal.second == nullptr ? 2 : signal.second->is_junction() ? 1 : 0;
+  });
+  for (const auto& [signal, node] : signals) {
+    const bool is_placed = node != nullptr && (node->is_junction() ? placer.control_junction(*node)
+                                                                   : placer.control_road(*node));
+    if (is_placed || placer.has_light_near(signal->position)) continue;
+    const char* key = signal->tags.has("highway") ? "highway" : "crossing";
+    draft.report.add({TagFinding::Treatment::dropped, key, std::string(signal->tags[key]),
+                      node == nullptr ? "the signal is not on a street"
+                                      : "no vehicle drives in the signal's direction"},
+                     MapObject::node(signal->id));
+  }
+  placer.add_to(draft.city);
 }
 
 }  // namespace throng::city

@@ -1,15 +1,13 @@
 #pragma once
 
-#include "city/import/osm/streets/crossings.h"
-#include "city/model/city.h"
+#include "city/import/osm/streets/crosswalks.h"
 
 namespace throng::city {
 
-/// Adds the pedestrian crossings of one level to the road graphs. A crossing gets a traffic light
-/// if the map gives signals to the crossing or its junction. The lights of one junction share their
-/// timing, and alternate by direction.
-void draft_crossings_for_traffic(const Map& map, std::span<const Way> ways,
-                                 std::span<const Road> roads,
-                                 std::span<const InferredCrossing> inferred, City& city);
+/// Adds the crosswalks to the road graphs, and gives each of the map's signals its traffic lights.
+/// On each approach that a signal controls, the light stands at a crosswalk if there is one that may
+/// have it, and otherwise at a stop line.
+void draft_signals(const Map& map, const RoadNodes& nodes, std::span<const Crosswalk> crosswalks,
+                   CityDraft& draft);
 
 }  // namespace throng::city

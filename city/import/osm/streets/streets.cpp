@@ -11,14 +11,6 @@ namespace {
 /// The greatest distance, in metres, of a sidewalk from the centre line of its road.
 constexpr float max_sidewalk_offset = 15;
 
-SegmentIndex index_ways(std::span<const Way> ways, std::initializer_list<WayUse> uses) {
-  std::vector<Segment> segments;
-  for (const Way& way : ways) {
-    if (std::ranges::count(uses, way.profile.use) > 0) add_segments(segments, way.line->points);
-  }
-  return SegmentIndex(std::move(segments));
-}
-
 std::pair<AreaKind, const char*> kind_of(WayUse use) {
   switch (use) {
     case WayUse::crossing: return {AreaKind::crossing, "crossings"};
@@ -26,6 +18,11 @@ std::pair<AreaKind, const char*> kind_of(WayUse use) {
     case WayUse::steps: return {AreaKind::steps, "steps"};
     default: return {AreaKind::footway, "footways"};
   }
+}
+
+/// Most ways meet no road, and an overlay is slow even so.
+Region without(Region region, const Region& cut) {
+  return cut.empty() ? std::move(region) : region - cut;
 }
 
 /// Adds the streets of one level to a draft.
@@ -39,32 +36,38 @@ class StreetDrafter {
     }
   }
 
-  StreetLines draft(const Map& map, RoadWidths& widths) && {
-    std::vector<Road> roads;
+  void fit_roads(std::vector<Road>& roads) const {
+    for (const Way& way : ways_) {
+      if (way.is_road()) roads.push_back(fit_road(way, footways_, bounds_.building_walls));
+    }
+  }
+
+  /// The arguments cover all levels.
+  StreetLines draft(const Map& map, std::span<const Road> roads, const RoadNodes& nodes,
+                    const InferredCrossings& inferred) && {
+    for (const Road& road : roads) {
+      const Way& way = *road.front().way;
+      if (way.level == level_ && way.profile.use == WayUse::road)
+        draft_.try_import([&] { add_road(road); });
+    }
     for (const Way& way : ways_) {
       draft_.try_import([&] {
-        if (way.profile.use == WayUse::road)
-          return add_road(roads.emplace_back(fit_road(way, footways_, bounds_.building_walls)));
-        if (way.profile.use != WayUse::shared) return add_footway(way);
-        add_shared_street(*way.line, way.line->points, way.profile.half_width);
-        ++draft_.report.found["shared streets"];
+        if (way.profile.use == WayUse::shared) return add_shared_way(way, nodes);
+        if (way.profile.use != WayUse::road) add_footway(way, nodes);
       });
     }
-    for (const Road& road : roads) {
-      record_widths(road, widths);
+    for (const auto& entry : nodes.all()) {
+      add_junction(entry.second);
+      add_turning_circle(entry.second);
     }
-    const Junctions junctions = find_junctions(roads);
-    for (const auto& [node, junction] : junctions) {
-      draft_.raw_areas.push_back(
-          {AreaKind::junction, "", level_, Shape::disc(junction.centre, junction.radius)});
-      lines_.corners.push_back(junction.centre + Vec2{junction.radius, junction.radius});
-      ++draft_.report.found["junctions"];
+    for (const InferredCrossing& crossing : inferred.crossings) {
+      if (crossing.road->level == level_) draft_.try_import([&] { add_crossing(crossing); });
     }
-    const std::vector<InferredCrossing> crossings = infer_crossings(map, ways_, roads, junctions);
-    for (const InferredCrossing& crossing : crossings) {
-      draft_.try_import([&] { add_crossing(crossing); });
+    for (const auto& [road, shape] : inferred.landings) {
+      if (road->level == level_ && !shape.empty())
+        draft_.add({AreaKind::sidewalk, std::string(road->line->tags["name"]), level_, shape},
+                   GroundEffect::roadside);
     }
-    draft_crossings_for_traffic(map, ways_, roads, crossings, draft_.city);
     if (level_ == ground_level) join_loose_ends(map);
     return std::move(lines_);
   }
@@ -112,50 +115,84 @@ class StreetDrafter {
     return stretches;
   }
 
-  void add_footway(const Way& way) {
+  /// Returns the roads round those nodes of a way at which it does not take people across. A map
+  /// draws a way up to the centre line, but its ground must end at the kerb.
+  Region roads_met_by(const Way& way, const RoadNodes& nodes, bool with_sidewalks) const {
+    constexpr float reach = 8;
+    std::vector<Region> parts;
+    for (const OsmId id : way.line->nodes) {
+      const RoadNode* node = nodes.find(id);
+      if (node == nullptr || !(way.is_road() || node->forbids_crossing())) continue;
+      std::vector<Arm> arms = node->arms;
+      std::erase_if(arms, [&](Arm arm) { return arm.is_shared() || arm.level() != level_; });
+      for (std::size_t n = 0; arms.size() > 1 && n < arms.size(); ++n) {
+        const CrossSection& section = arms[n].piece->section;
+        const auto [left, right] = with_sidewalks ? section.sidewalk_widths : std::array{0.F, 0.F};
+        Line line = nodes.follow(arms[n], reach).line(reach);
+        for (Vec2& point : line) {
+          point += arms[n].piece->towards(0) * ((left - right) / 2);
+        }
+        parts.push_back(Region::along(line, section.half_width + (left + right) / 2));
+      }
+    }
+    return Region::union_of(std::move(parts));
+  }
+
+  void add_footway(const Way& way, const RoadNodes& nodes) {
     const MapLine& line = *way.line;
     const auto [kind, counted_as] = kind_of(way.profile.use);
+    const Region roads = roads_met_by(way, nodes, false);
+    const auto shape_along = [&](const Line& points, Region::EndCap ends) {
+      return without(Region::along(points, way.profile.half_width, ends), roads).shape();
+    };
     // Steps get flat ends, so that a wheelchair can pass along the path that they branch from.
     const bool is_steps = kind == AreaKind::steps;
-    const Shape whole = Region::along(line.points, way.profile.half_width).shape();
+    const Shape whole = shape_along(line.points, Region::EndCap::round);
     draft_.ground.push_back({GroundEffect::path, level_, whole});
     const auto stretches = stretches_of(way);
     for (const auto& [street, points] : stretches) {
       draft_.raw_areas.push_back(
           {is_steps ? AreaKind::footway : kind, std::string(street), level_,
-           stretches.size() == 1 ? whole : Region::along(points, way.profile.half_width).shape()});
+           stretches.size() == 1 ? whole : shape_along(points, Region::EndCap::round)});
     }
     if (is_steps) {
-      draft_.raw_areas.push_back(
-          {kind, std::string(line.tags["name"]), level_,
-           Region::along(line.points, way.profile.half_width, Region::EndCap::flat).shape()});
+      draft_.raw_areas.push_back({kind, std::string(line.tags["name"]), level_,
+                                  shape_along(line.points, Region::EndCap::flat)});
     }
-    add_passage(line, line.points, way.profile.half_width);
-    if (is_painted_crossing(line.tags)) paint_zebra(line.points, way.profile.half_width);
+    add_passage(way, line.points, way.profile.half_width, roads);
+    if (is_painted_crossing(line.tags) && roads.empty())
+      paint_zebra(line.points, way.profile.half_width);
     if (kind != AreaKind::crossing)
       add_segments(kind == AreaKind::sidewalk ? lines_.street_sides : lines_.paths, line.points);
     ++draft_.report.found[counted_as];
   }
 
-  void add_shared_street(const MapLine& line, const Line& centre, float half_width) {
-    add(AreaKind::shared_street, line.tags["name"], Region::along(centre, half_width),
-        GroundEffect::roadside);
-    add_passage(line, centre, half_width);
-    add_segments(line.tags.is("highway", {"service", "track"}) ? lines_.paths : lines_.street_sides,
-                 centre);
+  void add_shared_way(const Way& way, const RoadNodes& nodes) {
+    const Region roads = roads_met_by(way, nodes, false);
+    // The sidewalk runs on across the mouth of a minor way.
+    add_shared_street(way, way.line->points, way.profile.half_width,
+                      roads_met_by(way, nodes, way.is_minor()));
+    add_passage(way, way.line->points, way.profile.half_width, roads);
+    ++draft_.report.found["shared streets"];
+  }
+
+  void add_shared_street(const Way& way, const Line& centre, float half_width, const Region& roads) {
+    const Region street = Region::along(centre, half_width);
+    const Shape shape = street.shape();
+    draft_.ground.push_back({GroundEffect::roadside, level_, shape});
+    draft_.raw_areas.push_back({AreaKind::shared_street, std::string(way.line->tags["name"]), level_,
+                                roads.empty() ? shape : (street - roads).shape()});
+    add_segments(way.is_minor() ? lines_.paths : lines_.street_sides, centre);
   }
 
   /// Keeps a way walkable even if it is mapped through a building or right against one.
-  void add_passage(const MapLine& line, const Line& centre, float half_width) {
-    constexpr float min_half_width = 0.9F;
-    constexpr float max_half_width = 1.5F;
+  void add_passage(const Way& way, const Line& centre, float half_width, const Region& roads) {
     constexpr float shelter_spacing = 10;
-    const bool is_roofed =
-        line.tags.has("tunnel") || line.tags.has("covered") || line.tags.has("indoor");
-    const float reach = is_roofed ? std::min(half_width, max_half_width) : min_half_width;
+    const bool is_roofed = way.profile.is_roofed;
+    const float reach = std::min(half_width, is_roofed ? 1.5F : 0.9F);
     // Round ends would cut into every building whose door a path leads to.
-    const Region passage =
-        Region::along(centre, reach, is_roofed ? Region::EndCap::round : Region::EndCap::flat);
+    const Region passage = without(
+        Region::along(centre, reach, is_roofed ? Region::EndCap::round : Region::EndCap::flat), roads);
     draft_.ground.push_back({GroundEffect::passage, level_, passage.shape()});
     for (std::size_t i = 1; is_roofed && i < centre.size(); ++i) {
       for_each_sample({centre[i - 1], centre[i]}, shelter_spacing,
@@ -168,14 +205,25 @@ class StreetDrafter {
       const auto differs = [&](const RoadPiece& piece) { return piece.section != first->section; };
       const auto end = std::find_if(first + 1, road.end(), differs);
       add_stretch({first, end});
+      if (first != road.begin() && (first - 1)->section.is_shared) wrap_end(*first, first->centre.from);
+      if (end != road.end() && end->section.is_shared) wrap_end(*first, (end - 1)->centre.to);
       first = end;
     }
     ++draft_.report.found["roads"];
   }
 
+  /// Leads a lone sidewalk round the end of its carriageway, onto the shared street beyond.
+  void wrap_end(const RoadPiece& piece, Vec2 end) {
+    const float width = std::ranges::max(piece.section.sidewalk_widths);
+    if (width == 0 || piece.section.has_both_generated()) return;
+    add(AreaKind::sidewalk, piece.way->line->tags["name"],
+        Region(Shape::disc(end, piece.section.half_width + width)), GroundEffect::roadside);
+  }
+
   /// All the pieces must have the same cross-section.
   void add_stretch(std::span<const RoadPiece> pieces) {
-    const MapLine& line = *pieces.front().line;
+    const Way& way = *pieces.front().way;
+    const MapLine& line = *way.line;
     const CrossSection& section = pieces.front().section;
     Line centre{pieces.front().centre.from};
     for (const RoadPiece& piece : pieces) {
@@ -183,28 +231,29 @@ class StreetDrafter {
     }
     if (section.is_shared) {
       ++draft_.report.inferred["stretches of road too narrow for sidewalks"];
-      return add_shared_street(line, centre, section.half_width);
+      add_shared_street(way, centre, section.half_width, {});
+      return add_passage(way, centre, section.half_width, {});
     }
 
     const Region roadway = Region::along(centre, section.half_width);
     add(AreaKind::roadway, line.tags["name"], roadway, GroundEffect::carriageway);
     add_segments(lines_.roads, centre);
     add_lane_lines(draft_.city.scenery, line.tags, level_, centre, section.half_width);
-    const bool has_both =
-        section.sidewalks[0] == Sidewalk::generated && section.sidewalks[1] == Sidewalk::generated;
-    if (has_both) {
+    const float band = std::ranges::min(section.sidewalk_widths);
+    if (band > 0) {
       // A band round the whole road also forms the corners at junctions, once roadways are removed.
-      add(AreaKind::sidewalk, line.tags["name"],
-          Region::along(centre, section.half_width + sidewalk_width), GroundEffect::roadside);
+      add(AreaKind::sidewalk, line.tags["name"], Region::along(centre, section.half_width + band),
+          GroundEffect::roadside);
     }
     for (std::size_t side = 0; side < 2; ++side) {
-      if (section.sidewalks[side] == Sidewalk::generated) add_sidewalk(pieces, side, !has_both);
+      const float width = section.sidewalk_widths[side];
+      if (width > 0) add_sidewalk(pieces, side, width > band);
     }
   }
 
   void add_sidewalk(std::span<const RoadPiece> pieces, std::size_t side, bool needs_shape) {
     const auto pave = [&](const Region& region) {
-      add(AreaKind::sidewalk, pieces.front().line->tags["name"], region, GroundEffect::roadside);
+      add(AreaKind::sidewalk, pieces.front().way->line->tags["name"], region, GroundEffect::roadside);
     };
     Line middle;
     for (const RoadPiece& piece : pieces) {
@@ -212,30 +261,63 @@ class StreetDrafter {
       middle.insert(middle.end(), {piece.centre.from + offset, piece.centre.to + offset});
       lines_.street_sides.push_back({piece.centre.from + offset, piece.centre.to + offset});
     }
-    if (needs_shape) pave(Region::along(middle, sidewalk_width / 2));
+    const float half_width = pieces.front().section.sidewalk_widths[side] / 2;
+    if (needs_shape) pave(Region::along(middle, half_width));
 
     // Where a generated sidewalk ends, a mapped one often takes over a little to the side.
     constexpr float max_link_length = 18;
     for (const Vec2 end : {middle.front(), middle.back()}) {
       const auto footway = footways_.nearest(end, max_link_length,
                                              [&](Vec2 point) { return is_open({end, point}); });
-      if (footway) pave(Region::along(std::array{end, *footway}, 1));
+      if (footway) pave(Region::along(std::array{end, *footway}, std::min(half_width, 1.0F)));
     }
     ++draft_.report.inferred["sidewalks beside roads"];
   }
 
   bool is_open(const Segment& link) const {
-    return !roads_.crosses(link) && !bounds_.building_walls.crosses(link) &&
-           !bounds_.barriers.crosses(link);
+    return !roads_.crosses(link) && !bounds_.block(link, level_);
+  }
+
+  void add_junction(const RoadNode& node) {
+    RoadNode here{.point = node.point, .arms = node.arms};
+    std::erase_if(here.arms, [&](Arm arm) {
+      return arm.level() != level_ || arm.piece->way->profile.use != WayUse::road;
+    });
+    if (!here.is_junction()) return;
+    const float radius = here.radius();
+    draft_.raw_areas.push_back({AreaKind::junction, "", level_, Shape::disc(node.point, radius)});
+    lines_.corners.push_back(node.point + Vec2{radius, radius});
+    ++draft_.report.found["junctions"];
+  }
+
+  /// Widens the end of a road as far as its buildings allow, and leads its sidewalk round.
+  void add_turning_circle(const RoadNode& node) {
+    if (!node.profile.turning_radius || node.arms.size() != 1) return;
+    const RoadPiece& piece = *node.arms.front().piece;
+    if (piece.way->level != level_ || piece.section.is_shared) return;
+    const float sidewalk = std::ranges::max(piece.section.sidewalk_widths);
+    const float outer = bounds_.building_walls.gap_to({node.point, node.point},
+                                                      *node.profile.turning_radius + sidewalk);
+    if (outer - sidewalk <= piece.section.half_width) return;
+    const std::string name(piece.way->line->tags["name"]);
+    draft_.add({AreaKind::roadway, name, level_, Shape::disc(node.point, outer - sidewalk)},
+               GroundEffect::carriageway);
+    if (sidewalk > 0)
+      draft_.add({AreaKind::sidewalk, name, level_, Shape::disc(node.point, outer)},
+                 GroundEffect::roadside);
   }
 
   void add_crossing(const InferredCrossing& crossing) {
-    constexpr float half_width = 1.5F;
-    const Vec2 overhang = crossing.across.direction() * 0.5F;
-    const std::array ends{crossing.across.from - overhang, crossing.across.to + overhang};
-    add(AreaKind::crossing, crossing.road->tags["name"],
-        Region::along(ends, half_width, Region::EndCap::flat), GroundEffect::path);
-    if (crossing.is_marked) paint_zebra({ends.begin(), ends.end()}, half_width);
+    const Segment& across = crossing.across;
+    const Vec2 overhang = across.direction() * 0.5F;
+    const std::array ends{across.from - overhang, across.to + overhang};
+    add(AreaKind::crossing, crossing.road->line->tags["name"],
+        Region::along(ends, crossing_half_width, Region::EndCap::flat), GroundEffect::path);
+    if (crossing.is_marked) paint_zebra({ends.begin(), ends.end()}, crossing_half_width);
+    // On a side with no sidewalk, the paths from the doors lead here.
+    for (const Vec2 end : crossing.bare_ends) {
+      lines_.street_sides.push_back({end, end});
+    }
     ++draft_.report.inferred["crossings"];
   }
 
@@ -246,7 +328,6 @@ class StreetDrafter {
 
   /// Extends a path that stops just short of another walkway, if nothing lies in between.
   void join_loose_ends(const Map& map) {
-    constexpr float min_gap = 2;
     constexpr float max_gap = 7;
     std::map<OsmId, int> uses;
     for (const Way& way : ways_) {
@@ -261,7 +342,7 @@ class StreetDrafter {
       ++uses[line.nodes.back()];
     }
     const SegmentIndex walkways =
-        index_ways(ways_, {WayUse::footway, WayUse::sidewalk, WayUse::steps, WayUse::shared});
+        index_ways(ways_, level_, {WayUse::footway, WayUse::sidewalk, WayUse::steps, WayUse::shared});
     const SegmentIndex street_sides(lines_.street_sides);
     for (const Way& way : ways_) {
       const Line& points = way.line->points;
@@ -276,10 +357,11 @@ class StreetDrafter {
         };
         auto other = street_sides.nearest(end.to, max_gap, is_ahead);
         if (!other) other = walkways.nearest(end.to, max_gap, is_ahead);
-        if (!other || distance(*other, end.to) < min_gap) continue;
+        if (!other || distance(*other, end.to) < way.profile.half_width) continue;
+        const float half_width = std::min(way.profile.half_width, 1.0F);
         const std::array link{end.to, *other};
         draft_.try_import(
-            [&] { add(AreaKind::footway, "", Region::along(link, 1), GroundEffect::roadside); });
+            [&] { add(AreaKind::footway, "", Region::along(link, half_width), GroundEffect::roadside); });
         ++draft_.report.inferred["gaps closed at the end of a path"];
       }
     }
@@ -289,8 +371,8 @@ class StreetDrafter {
   Level level_;
   const StreetBounds& bounds_;
   CityDraft& draft_;
-  SegmentIndex footways_ = index_ways(ways_, {WayUse::footway, WayUse::sidewalk});
-  SegmentIndex roads_ = index_ways(ways_, {WayUse::road});
+  SegmentIndex footways_ = index_ways(ways_, level_, {WayUse::footway, WayUse::sidewalk});
+  SegmentIndex roads_ = index_ways(ways_, level_, {WayUse::road});
   /// The map line of each segment in `roads_`.
   std::vector<const MapLine*> road_of_segment_;
   StreetLines lines_;
@@ -305,10 +387,23 @@ StreetLines draft_streets(const Map& map, std::span<const Way> ways, const Stree
     by_level[way.level].push_back(way);
   }
   const StreetBounds unbounded{SegmentIndex({}), SegmentIndex({})};
-  StreetLines on_the_ground;
+  std::map<Level, StreetDrafter> drafters;
+  std::vector<Road> roads;
   for (const auto& [level, its_ways] : by_level) {
-    StreetLines lines = StreetDrafter(its_ways, level == ground_level ? bounds : unbounded, draft)
-                            .draft(map, widths);
+    const StreetBounds& its_bounds = level == ground_level ? bounds : unbounded;
+    drafters.try_emplace(level, its_ways, its_bounds, draft).first->second.fit_roads(roads);
+  }
+  for (const Road& road : roads) {
+    record_widths(road, widths);
+  }
+
+  // A junction can have arms on several levels, as at the end of a bridge.
+  const RoadNodes nodes(map, roads);
+  const InferredCrossings inferred = infer_crossings(ways, roads, nodes, bounds, draft);
+  draft_signals(map, nodes, find_crosswalks(map, ways, roads, inferred.crossings), draft);
+  StreetLines on_the_ground;
+  for (auto& [level, drafter] : drafters) {
+    StreetLines lines = std::move(drafter).draft(map, roads, nodes, inferred);
     if (level == ground_level) on_the_ground = std::move(lines);
   }
   return on_the_ground;

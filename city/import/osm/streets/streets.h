@@ -5,15 +5,8 @@
 
 namespace throng::city {
 
-/// The obstacles that streets are fitted between.
-struct StreetBounds {
-  SegmentIndex building_walls;
-  /// Fences, banks, railways and ways that nobody may walk on.
-  SegmentIndex barriers;
-};
-
-/// Adds the ways to the draft, level by level: roadways, sidewalks, crossings, junctions and
-/// footways. Returns the lines of the ways on the ground level.
+/// Adds the ways to the draft: roadways, sidewalks, crossings, signals, junctions and footways.
+/// Returns the lines of the ways on the ground level.
 StreetLines draft_streets(const Map& map, std::span<const Way> ways, const StreetBounds& bounds,
                           RoadWidths& widths, CityDraft& draft);
 
