@@ -38,7 +38,8 @@ MapSketch footway_up_to(float x) {
 const Line east_outline{{10, -9}, {50, -9}, {50, 9}, {10, 9}, {10, 0}, {10, -9}};
 
 TEST(OpenAreas, AreJoinedByStepsBridgesAndTunnelsThatEndOnThem) {
-  for (const char* middle : {"highway=footway,tunnel=yes", "highway=footway,bridge=yes", "highway=footway,level=1"}) {
+  for (const char* middle :
+       {"highway=footway,tunnel=yes", "highway=footway,bridge=yes", "highway=footway,level=1"}) {
     for (const float end : {9.5F, 10.0F, 13.0F}) {
       for (const char* last : {"highway=steps", middle}) {
         SCOPED_TRACE(fmt::format("{} then {} to {}", middle, last, end));
@@ -76,9 +77,8 @@ TEST(OpenAreas, AreNotJoinedByWaysThatOnlyPassOrEndFarAboveOrBelow) {
   for (const auto& [way, area] : {std::pair{"highway=footway,tunnel=yes,layer=-3", "place=square"},
                                   {"highway=service,tunnel=yes", "place=square"},
                                   {"highway=footway", "railway=platform,layer=-1"}}) {
-    const SketchedCity city(MapSketch()
-                                .line({{-30, 0}, {30, 0}}, way)
-                                .box({{10, -9}, {50, 9}}, area));
+    const SketchedCity city(
+        MapSketch().line({{-30, 0}, {30, 0}}, way).box({{10, -9}, {50, 9}}, area));
     EXPECT_THAT(city.atlas.city().joints, testing::IsEmpty()) << way;
   }
 }

@@ -48,7 +48,8 @@ TEST(Sidewalks, ConnectEveryHouseOfASuburbInEverySpelling) {
     int connected = 0;
     for (const Place& place : city.atlas.city().places) {
       const auto is_main = [](const AccessPoint& access) { return access.network.value == 0; };
-      connected += place.kind == "home" && std::ranges::any_of(place.access_points, is_main) ? 1 : 0;
+      connected +=
+          place.kind == "home" && std::ranges::any_of(place.access_points, is_main) ? 1 : 0;
     }
     EXPECT_EQ(connected, 24) << sidewalk;
     EXPECT_THAT(city.report.notes, IsEmpty()) << sidewalk;
@@ -135,7 +136,8 @@ TEST(InferredCrossings, AreZebrasOnlyIfTagged) {
 }
 
 TEST(InferredCrossings, AreNotMadeForDriveways) {
-  for (const char* tags : {"highway=service,service=driveway", "highway=service,service=parking_aisle"}) {
+  for (const char* tags :
+       {"highway=service,service=driveway", "highway=service,service=parking_aisle"}) {
     const SketchedCity city(MapSketch()
                                 .line(east_west, "highway=primary")
                                 .line({{0, 0}, {0, 30}}, tags)

@@ -17,7 +17,9 @@ struct SignalledMap {
 
   /// The stage of the light that stands farthest in that direction.
   double stage_towards(Vec2 direction) const {
-    const auto alignment = [&](const Prop& prop) { return dot(unit(prop.position.point), direction); };
+    const auto alignment = [&](const Prop& prop) {
+      return dot(unit(prop.position.point), direction);
+    };
     return std::ranges::max(lights, {}, alignment).settings.at("stage");
   }
 
@@ -27,7 +29,8 @@ struct SignalledMap {
 };
 
 /// Roads that run through a signalled junction, each with a node 9 m before and after it.
-MapSketch signalled_star(const Line& directions, std::string_view road, std::string_view node = "") {
+MapSketch signalled_star(const Line& directions, std::string_view road,
+                         std::string_view node = "") {
   MapSketch sketch;
   for (const Vec2 along : directions) {
     sketch.line({along * -100, along * -9, {0, 0}, along * 9, along * 100}, road)
@@ -47,7 +50,8 @@ TEST(MappedSignals, ControlEveryArmWhateverItsSidewalksAndCrossings) {
         {"highway=primary", "highway=crossing,crossing=uncontrolled", 4},
         {"highway=primary", "crossing=no", 4}}) {
     SCOPED_TRACE(std::string(road) + " " + node);
-    const SignalledMap map(signalled_star({{1, 0}, {0, 1}}, road, node).line({{0, 99}, {9, 99}}, "highway=footway"));
+    const SignalledMap map(
+        signalled_star({{1, 0}, {0, 1}}, road, node).line({{0, 99}, {9, 99}}, "highway=footway"));
     ASSERT_THAT(map.lights, SizeIs(4));
     EXPECT_THAT(map.stop_lines, SizeIs(stop_lines));
     EXPECT_EQ(map.stage_towards({1, 0}), map.stage_towards({-1, 0}));
@@ -82,11 +86,12 @@ TEST(MappedSignals, OnAnApproachStopOnlyTheTrafficThatTheyFace) {
                                            {",traffic_signals:direction=forward", 1},
                                            {",traffic_signals:direction=backward", -1},
                                            {",traffic_signals:direction=both", 0}}) {
-    const SignalledMap map(MapSketch()
-                               .line({{-100, 0}, {-20, 0}, {0, 0}, {100, 0}}, "highway=primary")
-                               .line({{0, -100}, {0, 0}, {0, 100}}, "highway=primary")
-                               .point({0, 0}, "crossing=no")
-                               .point({-20, 0}, std::string("highway=traffic_signals") + direction));
+    const SignalledMap map(
+        MapSketch()
+            .line({{-100, 0}, {-20, 0}, {0, 0}, {100, 0}}, "highway=primary")
+            .line({{0, -100}, {0, 0}, {0, 100}}, "highway=primary")
+            .point({0, 0}, "crossing=no")
+            .point({-20, 0}, std::string("highway=traffic_signals") + direction));
     ASSERT_THAT(map.stop_lines, SizeIs(1)) << direction;
     EXPECT_NEAR(map.stop_lines[0].heading.x, heading, 0.01) << direction;
     ASSERT_THAT(map.lights, SizeIs(1));

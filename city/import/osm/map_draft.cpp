@@ -169,7 +169,8 @@ void draft_open_ground(const Map& map, CityDraft& draft, std::vector<Segment>& s
       switch (area_use_of(area.tags)) {
         case AreaUse::square: return add(AreaKind::square, open, "squares", &square_edges);
         case AreaUse::platform: return add(AreaKind::square, open, "platforms", nullptr);
-        case AreaUse::shared: return add(AreaKind::walking_area, open, "service areas", &square_edges);
+        case AreaUse::shared:
+          return add(AreaKind::walking_area, open, "service areas", &square_edges);
         case AreaUse::park: return add(AreaKind::park, open, "parks", nullptr);
         case AreaUse::none: break;
       }

@@ -116,8 +116,9 @@ class TownGenerator {
   OsmId add_crossing(int column, int row, Vec2 arm) {
     const bool is_signalled = has_signals(column, row);
     const float to_crossing = is_signalled ? 7 : 5.5F;
-    return osm_.node(corner(column, row) + arm * to_crossing,
-                     {{"highway", "crossing"}, {"crossing", is_signalled ? "traffic_signals" : "zebra"}});
+    return osm_.node(
+        corner(column, row) + arm * to_crossing,
+        {{"highway", "crossing"}, {"crossing", is_signalled ? "traffic_signals" : "zebra"}});
   }
 
   OsmId add_street(int line, bool runs_east) {

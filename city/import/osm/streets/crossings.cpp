@@ -119,8 +119,8 @@ class CrossingFitter {
 
 class CrossingPlanner {
  public:
-  CrossingPlanner(std::span<const Way> ways, std::span<const Road> roads,
-                  const RoadNodes& nodes, const StreetBounds& bounds, CityDraft& draft)
+  CrossingPlanner(std::span<const Way> ways, std::span<const Road> roads, const RoadNodes& nodes,
+                  const StreetBounds& bounds, CityDraft& draft)
       : ways_(ways),
         roads_(roads),
         nodes_(nodes),
@@ -183,7 +183,8 @@ class CrossingPlanner {
   }
 
   void cross_if_tagged(const RoadNode& node, const Corners& corners) {
-    if (is_in_street(node, corners) && node.crossing.is_crossing && std::ranges::any_of(corners, has_ground))
+    if (is_in_street(node, corners) && node.crossing.is_crossing &&
+        std::ranges::any_of(corners, has_ground))
       cross_at_node(corners, node.crossing.is_marked.value_or(true));
   }
 
@@ -211,7 +212,8 @@ class CrossingPlanner {
              (corner.is_walked() && corner.has(Sidewalk::none));
     };
     const auto has_lane = [](const Corner& corner) {
-      return corner.has_branch([](const Way* way) { return way->profile.rank != WayProfile::Rank::driveway; });
+      return corner.has_branch(
+          [](const Way* way) { return way->profile.rank != WayProfile::Rank::driveway; });
     };
     if (std::ranges::any_of(corners, needs_crossing) || std::ranges::all_of(corners, has_lane))
       cross_at_node(corners, false);
@@ -290,7 +292,8 @@ class CrossingPlanner {
     const SegmentIndex streets = index_ways(ways_, ground_level, {WayUse::road});
     for (const RoadPiece* piece : fitter_.carriageways().pieces()) {
       const auto& [left, right] = piece->section.sidewalks;
-      if (piece->way->level != ground_level || (left == Sidewalk::none) == (right == Sidewalk::none))
+      if (piece->way->level != ground_level ||
+          (left == Sidewalk::none) == (right == Sidewalk::none))
         continue;
       const Vec2 middle = piece->centre.at(0.5F);
       const Vec2 kerb =
@@ -365,8 +368,7 @@ class CrossingPlanner {
     return std::ranges::any_of(run.arms, [&](Arm arm) {
       metres -= arm.piece->centre.length();
       const RoadNode* node = nodes_.find(arm.far_node());
-      return metres >= 0 && node != nullptr && !node->is_junction() &&
-             node->forbids_crossing();
+      return metres >= 0 && node != nullptr && !node->is_junction() && node->forbids_crossing();
     });
   }
 
@@ -394,7 +396,8 @@ class CrossingPlanner {
     if (piece.section.sidewalks[0] == Sidewalk::none) bare_ends.push_back(across->from);
     if (piece.section.sidewalks[1] == Sidewalk::none) bare_ends.push_back(across->to);
     result_.crossings.push_back({piece.way, *across, is_marked, std::move(bare_ends)});
-    for (const auto& [other, point] : fitter_.carriageways().crossed_by(*across, piece.way->level)) {
+    for (const auto& [other, point] :
+         fitter_.carriageways().crossed_by(*across, piece.way->level)) {
       crossed_[other].push_back(point);
     }
     return true;
@@ -426,9 +429,9 @@ class CrossingPlanner {
 
 }  // namespace
 
-InferredCrossings infer_crossings(std::span<const Way> ways,
-                                  std::span<const Road> roads, const RoadNodes& nodes,
-                                  const StreetBounds& bounds, CityDraft& draft) {
+InferredCrossings infer_crossings(std::span<const Way> ways, std::span<const Road> roads,
+                                  const RoadNodes& nodes, const StreetBounds& bounds,
+                                  CityDraft& draft) {
   return CrossingPlanner(ways, roads, nodes, bounds, draft).plan();
 }
 

@@ -33,8 +33,8 @@ struct InferredCrossings {
 /// Infers a crossing at each node that is tagged as one, and guesses those that people need: over
 /// the arms of junctions, where a path or a sidewalk ends, at houses that have no sidewalk on their
 /// side, and along roads that would otherwise have none for too long.
-InferredCrossings infer_crossings(std::span<const Way> ways,
-                                  std::span<const Road> roads, const RoadNodes& nodes,
-                                  const StreetBounds& bounds, CityDraft& draft);
+InferredCrossings infer_crossings(std::span<const Way> ways, std::span<const Road> roads,
+                                  const RoadNodes& nodes, const StreetBounds& bounds,
+                                  CityDraft& draft);
 
 }  // namespace throng::city

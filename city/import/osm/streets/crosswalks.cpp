@@ -39,8 +39,8 @@ void apply_node_tags(const Map& map, std::span<Crosswalk> crosswalks) {
     if (crossing.is_crossing == true || node_profile_of(tags).has_lights)
       nodes.emplace_back(point.position, crossing);
   }
-  const BoxIndex index =
-      BoxIndex::of(nodes, [](const auto& node) { return Box::around(node.first, junction_radius); });
+  const BoxIndex index = BoxIndex::of(
+      nodes, [](const auto& node) { return Box::around(node.first, junction_radius); });
   for (Crosswalk& crosswalk : crosswalks) {
     bool is_at_signals = false;
     index.for_each_at(crosswalk.point, [&](std::uint32_t near) {

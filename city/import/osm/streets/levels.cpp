@@ -81,7 +81,9 @@ std::vector<Way> ways_of(const Map& map) {
       return access_of(tags, Traveller::car, direction).is_ever_open() ||
              access_of(tags, Traveller::bus, direction).is_ever_open();
     };
-    ways.push_back({&line, profile, level_of(tags),
+    ways.push_back({&line,
+                    profile,
+                    level_of(tags),
                     {is_driven(WayDirection::forward), is_driven(WayDirection::backward)}});
   }
   const std::vector<Way> as_mapped = ways;
@@ -91,9 +93,10 @@ std::vector<Way> ways_of(const Map& map) {
     if (steps.profile.use != WayUse::steps) continue;
     // A storey says less about steps than their ends do. On a hill, both are on the ground.
     const Level least = has_layer(steps.line->tags) ? steps.level : ground_level;
-    ways[index].level = std::ranges::max({least, level_beyond(nodes.at(steps.line->nodes.front()), steps),
-                                          level_beyond(nodes.at(steps.line->nodes.back()), steps)},
-                                         {}, depth_of);
+    ways[index].level =
+        std::ranges::max({least, level_beyond(nodes.at(steps.line->nodes.front()), steps),
+                          level_beyond(nodes.at(steps.line->nodes.back()), steps)},
+                         {}, depth_of);
   }
   return ways;
 }

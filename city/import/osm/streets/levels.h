@@ -9,8 +9,8 @@ namespace throng::city {
 /// an area on another level get that level, so that the climb happens on the steps.
 std::vector<Way> ways_of(const Map& map);
 
-/// Joins levels where their ways share a node, and where a way ends on an area. From each joint, the
-/// ground ramps to the height of its level.
+/// Joins levels where their ways share a node, and where a way ends on an area. From each joint,
+/// the ground ramps to the height of its level.
 void draft_levels(const Map& map, std::span<const Way> ways, CityDraft& draft);
 
 }  // namespace throng::city

@@ -53,8 +53,7 @@ struct HaltAhead {
 
 class SignalPlacer {
  public:
-  SignalPlacer(const RoadNodes& nodes, std::span<const Crosswalk> crosswalks)
-      : nodes_(nodes) {
+  SignalPlacer(const RoadNodes& nodes, std::span<const Crosswalk> crosswalks) : nodes_(nodes) {
     for (const Crosswalk& one : crosswalks) {
       add({one.piece, one.area(), one.has_signals, true, one.has_button});
     }
@@ -65,16 +64,16 @@ class SignalPlacer {
     constexpr float same_place = 3;
     std::vector<Arm> onward = controlled_from(node);
     const bool has_traffic = !onward.empty();
-    const float behind = node.profile.faces || node.crossing.is_crossing == true
-                             ? same_place
-                             : signal_reach / 2;
+    const float behind =
+        node.profile.faces || node.crossing.is_crossing == true ? same_place : signal_reach / 2;
     std::erase_if(onward, [&](Arm arm) {
       const Arm back = node.arms.front() == arm ? node.arms.back() : node.arms.front();
       const float ahead = node.crossing.is_crossing == true ? same_place : signal_reach;
       return is_stopped_along(arm, ahead, 1) || (back != arm && is_stopped_along(back, behind, -1));
     });
     if (onward.size() == 2) add_stop_line({onward.front(), node.point}, {});
-    if (onward.size() == 1) add_stop_line(spot_before_junction(onward.front(), node), onward.front().direction());
+    if (onward.size() == 1)
+      add_stop_line(spot_before_junction(onward.front(), node), onward.front().direction());
     return has_traffic;
   }
 
@@ -92,7 +91,8 @@ class SignalPlacer {
         if (!has_room && std::ranges::count(parts, next) == 0) parts.push_back(next);
         if (!arm.reversed().is_driven()) continue;
         has_traffic = true;
-        const bool is_inside = next != nullptr && run.length < signal_reach && next->profile.has_lights;
+        const bool is_inside =
+            next != nullptr && run.length < signal_reach && next->profile.has_lights;
         if (has_room && !is_inside) control_entry(run, wanted);
       }
     }
@@ -144,8 +144,8 @@ class SignalPlacer {
          .heading = heading});
   }
 
-  /// Returns the arms by which the controlled traffic leaves a signal's node. A signal that names no
-  /// direction is for the traffic towards a nearby junction, or else for all.
+  /// Returns the arms by which the controlled traffic leaves a signal's node. A signal that names
+  /// no direction is for the traffic towards a nearby junction, or else for all.
   std::vector<Arm> controlled_from(const RoadNode& node) const {
     std::vector<Arm> onward = node.arms;
     const auto& faces = node.profile.faces;
@@ -180,13 +180,13 @@ class SignalPlacer {
     for (const HaltAhead& ahead : halts_along(run.arms.front(), signal_reach / 2)) {
       wanted = std::max(wanted, ahead.metres + stop_line_offset);
     }
-    const RoadSpot spot = run.spot_at(wanted).value_or(
-        RoadSpot{run.arms.back(), run.arms.back().line().at(0.5F)});
+    const RoadSpot spot =
+        run.spot_at(wanted).value_or(RoadSpot{run.arms.back(), run.arms.back().line().at(0.5F)});
     add_stop_line(spot, -spot.arm.direction());
   }
 
-  /// Whether a light within `limit` stops the traffic along the arm, or against it if `sense` is -1.
-  /// The first crosswalk that may have a light is given one.
+  /// Whether a light within `limit` stops the traffic along the arm, or against it if `sense` is
+  /// -1. The first crosswalk that may have a light is given one.
   bool is_stopped_along(Arm first, float limit, float sense) {
     const std::vector<HaltAhead> halts = halts_along(first, limit);
     const auto stops = [&](const HaltAhead& ahead) {
@@ -207,7 +207,8 @@ class SignalPlacer {
     for (const Arm& arm : nodes_.follow(first, limit).arms) {
       const auto here = on_piece_.find(arm.piece);
       for (std::size_t n = 0; here != on_piece_.end() && n < here->second.size(); ++n) {
-        const float metres = passed + distance(arm.line().from, halts_[here->second[n]].area.centre);
+        const float metres =
+            passed + distance(arm.line().from, halts_[here->second[n]].area.centre);
         if (metres <= limit) found.push_back({here->second[n], metres, arm.direction()});
       }
       passed += arm.piece->centre.length();

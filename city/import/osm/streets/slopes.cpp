@@ -64,8 +64,8 @@ class SlopeDrafter {
     const bool is_steps = way.profile.use == WayUse::steps;
     const float reach = way.full_half_width() + (is_steps ? 0.3F : 1);
     const bool needs_railings = is_steps && std::ranges::any_of(way.line->nodes, [&](OsmId node) {
-      return nodes_.at(node).has_area_on(way.level);
-    });
+                                  return nodes_.at(node).has_area_on(way.level);
+                                });
     const float top = height_of(way.level);
     const Line& points = way.line->points;
     for (std::size_t i = 0; i + 1 < points.size(); ++i) {
@@ -118,7 +118,8 @@ class SlopeDrafter {
     float remaining = remaining_at(id, level, 0);
     for (const auto& [fan_level, centre, ramp] : fans_) {
       if (fan_level == level && node.has_area_on(level))
-        remaining = std::max(remaining, ramp.remaining(distance(centre, node.point) * ramp_gradient));
+        remaining =
+            std::max(remaining, ramp.remaining(distance(centre, node.point) * ramp_gradient));
     }
     return short_of(level, remaining);
   }
@@ -156,9 +157,10 @@ class SlopeDrafter {
   void add_ramp(Level level, OsmId joint, float rise, const std::map<OsmId, float>& rises) {
     constexpr float min_climb = 0.3F;
     const WayNode& start = nodes_.at(joint);
-    const bool is_fan = start.has_area_on(level) && std::ranges::none_of(start.ways, [&](auto use) {
-      return use.first->level == level && use.first->profile.use == WayUse::steps;
-    });
+    const bool is_fan =
+        start.has_area_on(level) && std::ranges::none_of(start.ways, [&](auto use) {
+          return use.first->level == level && use.first->profile.use == WayUse::steps;
+        });
     const std::map<OsmId, float> reached = climb_from(joint, level, rise);
     // The ramp must have arrived at the height of each other joint and each area that it meets.
     Ramp ramp{rise};
@@ -197,7 +199,8 @@ class SlopeDrafter {
     fans_.push_back(fan);
   }
 
-  /// Keeps people from stepping between a flight and the area that it rises from, except at its foot.
+  /// Keeps people from stepping between a flight and the area that it rises from, except at its
+  /// foot.
   void add_railings(const Slope& slope, float reach) {
     const float top = height_of(slope.level);
     const float change = std::abs(slope.to_height - top) - std::abs(slope.from_height - top);

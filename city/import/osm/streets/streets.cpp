@@ -176,12 +176,13 @@ class StreetDrafter {
     ++draft_.report.found["shared streets"];
   }
 
-  void add_shared_street(const Way& way, const Line& centre, float half_width, const Region& roads) {
+  void add_shared_street(const Way& way, const Line& centre, float half_width,
+                         const Region& roads) {
     const Region street = Region::along(centre, half_width);
     const Shape shape = street.shape();
     draft_.ground.push_back({GroundEffect::roadside, level_, shape});
-    draft_.raw_areas.push_back({AreaKind::shared_street, std::string(way.line->tags["name"]), level_,
-                                roads.empty() ? shape : (street - roads).shape()});
+    draft_.raw_areas.push_back({AreaKind::shared_street, std::string(way.line->tags["name"]),
+                                level_, roads.empty() ? shape : (street - roads).shape()});
     add_segments(way.is_minor() ? lines_.paths : lines_.street_sides, centre);
   }
 
@@ -192,7 +193,8 @@ class StreetDrafter {
     const float reach = std::min(half_width, is_roofed ? 1.5F : 0.9F);
     // Round ends would cut into every building whose door a path leads to.
     const Region passage = without(
-        Region::along(centre, reach, is_roofed ? Region::EndCap::round : Region::EndCap::flat), roads);
+        Region::along(centre, reach, is_roofed ? Region::EndCap::round : Region::EndCap::flat),
+        roads);
     draft_.ground.push_back({GroundEffect::passage, level_, passage.shape()});
     for (std::size_t i = 1; is_roofed && i < centre.size(); ++i) {
       for_each_sample({centre[i - 1], centre[i]}, shelter_spacing,
@@ -205,7 +207,8 @@ class StreetDrafter {
       const auto differs = [&](const RoadPiece& piece) { return piece.section != first->section; };
       const auto end = std::find_if(first + 1, road.end(), differs);
       add_stretch({first, end});
-      if (first != road.begin() && (first - 1)->section.is_shared) wrap_end(*first, first->centre.from);
+      if (first != road.begin() && (first - 1)->section.is_shared)
+        wrap_end(*first, first->centre.from);
       if (end != road.end() && end->section.is_shared) wrap_end(*first, (end - 1)->centre.to);
       first = end;
     }
@@ -253,7 +256,8 @@ class StreetDrafter {
 
   void add_sidewalk(std::span<const RoadPiece> pieces, std::size_t side, bool needs_shape) {
     const auto pave = [&](const Region& region) {
-      add(AreaKind::sidewalk, pieces.front().way->line->tags["name"], region, GroundEffect::roadside);
+      add(AreaKind::sidewalk, pieces.front().way->line->tags["name"], region,
+          GroundEffect::roadside);
     };
     Line middle;
     for (const RoadPiece& piece : pieces) {
@@ -341,8 +345,8 @@ class StreetDrafter {
       ++uses[line.nodes.front()];
       ++uses[line.nodes.back()];
     }
-    const SegmentIndex walkways =
-        index_ways(ways_, level_, {WayUse::footway, WayUse::sidewalk, WayUse::steps, WayUse::shared});
+    const SegmentIndex walkways = index_ways(
+        ways_, level_, {WayUse::footway, WayUse::sidewalk, WayUse::steps, WayUse::shared});
     const SegmentIndex street_sides(lines_.street_sides);
     for (const Way& way : ways_) {
       const Line& points = way.line->points;
@@ -360,8 +364,9 @@ class StreetDrafter {
         if (!other || distance(*other, end.to) < way.profile.half_width) continue;
         const float half_width = std::min(way.profile.half_width, 1.0F);
         const std::array link{end.to, *other};
-        draft_.try_import(
-            [&] { add(AreaKind::footway, "", Region::along(link, half_width), GroundEffect::roadside); });
+        draft_.try_import([&] {
+          add(AreaKind::footway, "", Region::along(link, half_width), GroundEffect::roadside);
+        });
         ++draft_.report.inferred["gaps closed at the end of a path"];
       }
     }
