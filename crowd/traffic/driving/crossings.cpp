@@ -10,7 +10,6 @@ constexpr float commit_distance = 0.3F;
 
 // The side with the right of way keeps it until the other side has waited this long.
 constexpr Tick max_driver_wait = 12 * ticks_per_second;
-/// The Highway Capacity Manual expects pedestrians to take risks after waiting this long for a gap.
 constexpr Tick max_wait_for_gap = 45 * ticks_per_second;
 /// People give up on a light that stays red this long.
 constexpr Tick max_wait_for_green = 180 * ticks_per_second;
