@@ -1,6 +1,7 @@
 #include "city/model/calendar.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <numbers>
@@ -29,6 +30,12 @@ std::string format_date(Date date) {
   const std::chrono::year_month_day parts(date);
   return fmt::format("{:04}-{:02}-{:02}", int(parts.year()), unsigned(parts.month()),
                      unsigned(parts.day()));
+}
+
+std::string describe_date(Date date) {
+  constexpr std::array names{"Sunday",   "Monday", "Tuesday", "Wednesday",
+                             "Thursday", "Friday", "Saturday"};
+  return fmt::format("{} {}", names.at(std::chrono::weekday(date).c_encoding()), format_date(date));
 }
 
 int Calendar::minutes_until_sun_at(double altitude, Date day) const {

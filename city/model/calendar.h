@@ -16,6 +16,8 @@ inline constexpr Date default_date = std::chrono::year(2025) / std::chrono::May 
 /// Parses `2022-02-22` or `20220222`. Throws InputError.
 Date parse_date(std::string_view text);
 std::string format_date(Date date);
+/// Gives text like `Tuesday 2022-02-22`.
+std::string describe_date(Date date);
 
 /// Relates a run's ticks to local dates and times. Every day has 24 hours. Services get theirs from
 /// `calendar_of` in city/spec/run_calendar.h.

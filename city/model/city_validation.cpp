@@ -230,6 +230,9 @@ void check_roads(const RoadGraphs& roads) {
     expect(std::ranges::is_sorted(route.links), "its links are out of order");
     expect(route.stops.size() <= max_bus_stops, "has too many stops");
     expect_between("interval", route.interval, 60 * ticks_per_second, ticks_per_day);
+    for (const RoadGraphs::TimedInterval& timed : route.timed_intervals) {
+      expect_between("timed_intervals", timed.interval, 60 * ticks_per_second, ticks_per_day);
+    }
   });
 }
 

@@ -176,8 +176,10 @@ struct RoadGraphs {
   struct BusStop {
     std::string name;
     Vec2 point;
+    bool picks_up = true;
+    bool drops_off = true;
 
-    THRONG_FIELDS(name, point);
+    THRONG_FIELDS(name, point, picks_up, drops_off);
   };
 
   /// The time between a route's buses within some hours. The last one that applies wins.

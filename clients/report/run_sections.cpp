@@ -6,6 +6,7 @@
 #include "base/bytes.h"
 #include "base/crowd_pressure.h"
 #include "base/text.h"
+#include "city/model/calendar.h"
 #include "clients/report/charts.h"
 #include "proto/files.pb.h"
 #include "proto/message.h"
@@ -342,6 +343,8 @@ Html provenance(const RunResults& run) {
       {"Ticks", std::to_string(run.measures.last().tick())},
       {"City", code(city_hash) + " " + Path(run.run.city_file()).filename().string()},
       {"State at the end", code(run.summary.state_hash)}};
+  if (!run.run.date().empty())
+    rows.push_back({"Date", city::describe_date(city::parse_date(run.run.date()))});
   if (const Html inputs = inputs_of(run.run); !inputs.empty())
     rows.push_back({"Rules, minds and objects", inputs});
   const std::string some =

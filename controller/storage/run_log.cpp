@@ -226,6 +226,7 @@ void RunLog::write_summary(const proto::Checkpoint& state) {
   sync_outputs();
   require_in_place(directory_);
   nlohmann::ordered_json summary{{"ticks", state.tick()}, {"seed", spec().seed()}};
+  if (!spec().date().empty()) summary["date"] = spec().date();
   for (const proto::Snapshot& snapshot : state.snapshots()) {
     if (snapshot.service() == proto::crowd_service)
       write_single_record(files().measures(), measures_format, snapshot.measures());

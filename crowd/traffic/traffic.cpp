@@ -69,8 +69,9 @@ Traffic::Traffic(const Demand& demand, TrafficContext context)
       cars_(demand.cars),
       bicycles_(demand.bicycles),
       calendar_(demand.calendar),
-      routed_(demand.has_buses ? route_lines(context_.atlas.city(), search_, demand.timetable)
-                               : RoutedLines()),
+      routed_(demand.has_buses
+                  ? route_lines(context_.atlas.city(), search_, demand.timetable, calendar_)
+                  : RoutedLines()),
       streets_(context_.atlas, search_, road_use_of(demand, search_.roads(), routed_), calendar_),
       lines_(std::exchange(routed_, {}), streets_, context_.atlas, calendar_.start),
       random_trips_(streets_, search_, population_.people(), demand.seed) {

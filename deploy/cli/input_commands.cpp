@@ -90,15 +90,29 @@ std::string check_rule_file(const Path& path) {
          "; check a scenario for the names of places";
 }
 
-std::string check_run(const proto::RunSpec& run) {
-  LocalCluster cluster(run, city::build_city(run, compile_progress(), &std::cerr));
-  Simulation& simulation = cluster.simulation();
-  print_rule_warnings(cluster.engine().rule_set());
-  for (const auto& [line, why] :
-       simulation.crowd_service().crowds().traffic().lines().omissions()) {
+void print_omissions(std::span<const city::Timetable::Omission> omissions) {
+  for (const auto& [line, why] : omissions) {
     std::cerr << printable(
         fmt::format("throng: bus line \"{}\": {}, so that is left out\n", line, why));
   }
+}
+
+std::string check_feed(const Path& path) {
+  const city::Timetable timetable = city::read_timetable(path, nullptr, {}).timetable;
+  print_omissions(timetable.omissions);
+  return "a timetable whose buses run " +
+         format_count(timetable.patterns.size(), "sequence of stops", "sequences of stops");
+}
+
+std::string check_run(const RunSettings& settings) {
+  for (const std::string& warning : settings.warnings) {
+    std::cerr << printable(fmt::format("throng: {}\n", warning));
+  }
+  const proto::RunSpec& run = settings.spec;
+  LocalCluster cluster(run, city::build_city(run, compile_progress(), &std::cerr));
+  Simulation& simulation = cluster.simulation();
+  print_rule_warnings(cluster.engine().rule_set());
+  print_omissions(simulation.crowd_service().crowds().traffic().lines().omissions());
   cluster.set_up();
   return fmt::format("{}, {}",
                      format_count(simulation.atlas().city().places.size(), "place", "places"),
@@ -153,13 +167,9 @@ std::string check_input(const Path& input) {
     return "a clip with " + format_count(read_clip(input).keys_size(), "key", "keys");
   if (is_object_file(input)) return check_object_file(input);
   if (fold(input.extension().string()) == ".rules") return check_rule_file(input);
-  if (fold(input.extension().string()) == ".zip" || std::filesystem::is_directory(input)) {
-    const city::Timetable timetable = city::read_timetable(input, std::nullopt);
-    return fmt::format(
-        "a timetable whose buses run {}",
-        format_count(timetable.patterns.size(), "sequence of stops", "sequences of stops"));
-  }
-  return check_run(settings_for(input, {}).spec);
+  if (fold(input.extension().string()) == ".zip" || std::filesystem::is_directory(input))
+    return check_feed(input);
+  return check_run(settings_for(input, {}));
 }
 
 }  // namespace throng::deploy

@@ -121,7 +121,7 @@ throng_folder(viewer/studio/runs USES viewer/app)
 throng_folder(viewer/studio/viewport USES viewer/studio/editors viewer/studio/runs)
 throng_folder(viewer/studio USES viewer/studio/viewport EXCEPT main.cpp)
 
-throng_folder(deploy/scenario USES city/import/gtfs city/import/scene city/import/town crowd
+throng_folder(deploy/scenario USES city/import city/import/gtfs city/import/town crowd
   proto/transport rbbs/engine/rules smartobjects/kinds)
 throng_folder(deploy/launcher USES clients/report controller deploy/scenario)
 throng_folder(deploy/world USES city/service crowd/service smartobjects/service EXCEPT mpi_ranks.cpp

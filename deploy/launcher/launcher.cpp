@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "base/text.h"
+#include "city/model/calendar.h"
 #include "clients/report/report.h"
 #include "controller/controller.h"
 #include "controller/storage/run_versions.h"
@@ -33,6 +34,16 @@ void remove_own_report(const Path& directory) try {
   report::claim_report(guard, directory, false).remove();
 } catch (const InputError&) {
   return;  // The file is the user's.
+}
+
+void announce_timetable(const RunSettings& settings, Verbosity verbosity) {
+  if (verbosity == Verbosity::normal && !settings.spec.timetable().empty())
+    std::cout << fmt::format("The timetable runs from {}.\n",
+                             city::describe_date(city::parse_date(settings.spec.date())))
+              << std::flush;
+  for (const std::string& warning : settings.warnings) {
+    std::cerr << printable(fmt::format("throng: {}\n", warning));
+  }
 }
 
 void print_summary(const proto::RunFiles& files, std::ostream& out) {
@@ -109,6 +120,7 @@ int launch(const RunSettings& settings, Verbosity verbosity,
            const std::function<void()>& on_start) {
   RunDirectory directory(make_run_directory(settings));
   directory.create_run(settings);
+  announce_timetable(settings, verbosity);
   if (verbosity == Verbosity::normal && settings.spec.people() == 0 &&
       settings.spec.residents() == 0 && settings.spec.crowds().empty() && !settings.has_people &&
       settings.spec.object_commands().empty()) {
@@ -209,6 +221,7 @@ void serve_controller(const ControllerCommand& command, const GivenOptions& opti
     directory.discard_unstarted_run();
   }
   directory.create_run(settings);
+  announce_timetable(settings, Verbosity::quiet);
   serve_by_hand(directory, settings);
 }
 

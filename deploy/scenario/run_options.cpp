@@ -4,12 +4,10 @@
 #include <charconv>
 
 #include "agentlib/partition/ranks.h"
-#include "base/bytes.h"
-#include "base/sections.h"
 #include "base/text.h"
 #include "base/time.h"
-#include "city/import/gtfs/timetable_reader.h"
 #include "city/import/town/town.h"
+#include "city/model/calendar.h"
 #include "deploy/scenario/hosts.h"
 #include "deploy/scenario/mind_tables.h"
 #include "deploy/scenario/object_tables.h"
@@ -245,15 +243,6 @@ void apply_options(RunSettings& settings, const GivenOptions& given) {
     proto::check_listen_endpoint(settings.listen, !settings.keys.empty());
   if (!settings.keys.empty() && proto::host_of(settings.listen).empty())
     throw InputError("--keys needs --listen tcp://ADDRESS:PORT");
-}
-
-void read_gtfs_feed(RunSettings& settings) {
-  if (settings.gtfs.empty() || settings.spec.without_buses()) return;
-  const auto date = settings.spec.date().empty()
-                        ? std::nullopt
-                        : std::optional(city::parse_date(settings.spec.date()));
-  settings.spec.set_timetable(
-      compress(to_blob(timetable_blob, city::read_timetable(settings.gtfs, date))));
 }
 
 bool is_left(const std::string& side) {

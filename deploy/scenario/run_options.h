@@ -38,6 +38,8 @@ struct RunSettings {
   bool has_people = false;
   /// The GTFS feed is read once both its path and the date are known.
   Path gtfs;
+  /// What the user should know before the run starts, though it can.
+  std::vector<std::string> warnings;
   bool is_headless = false;
   bool wants_report = true;
   /// If seeds are given, each gets a run of its own.
@@ -68,9 +70,6 @@ using GivenOptions = std::map<std::string, std::string, std::less<>>;
 
 /// Throws InputError, also if the options do not go together.
 void apply_options(RunSettings& settings, const GivenOptions& given);
-
-/// Reads the GTFS feed that the options name into the run's spec. Throws InputError.
-void read_gtfs_feed(RunSettings& settings);
 
 /// Returns true for `left` and false for `right`. Throws InputError.
 bool is_left(const std::string& side);

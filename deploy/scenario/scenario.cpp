@@ -13,6 +13,7 @@
 #include "deploy/scenario/crowd_tables.h"
 #include "deploy/scenario/mind_tables.h"
 #include "deploy/scenario/object_tables.h"
+#include "deploy/scenario/run_timetable.h"
 #include "proto/gauge.h"
 #include "proto/geometry.h"
 #include "proto/limits.h"

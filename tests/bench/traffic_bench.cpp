@@ -2,9 +2,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "base/bytes.h"
-#include "base/sections.h"
-#include "city/import/gtfs/timetable_reader.h"
+#include "city/import/import.h"
 #include "tests/support/traffic_audit.h"
 
 namespace throng::tests {
@@ -16,11 +14,11 @@ void an_hour_of_traffic(benchmark::State& state, const std::string& map, const s
   const Path path = data_directory() / "osm" / (map + ".osm.pbf");
   if (!std::filesystem::exists(path))
     return state.SkipWithError("there is no such map; set THRONG_DATA");
-  proto::RunSpec run =
-      spec_of(fmt::format("[run]\npeople = 5000\nseed = {}\n{}", state.range(0), vehicles));
-  if (!feed.empty())
-    run.set_timetable(compress(to_blob(
-        timetable_blob, city::read_timetable(data_directory() / "gtfs" / feed, std::nullopt))));
+  const std::string gtfs =
+      feed.empty() ? "" : fmt::format("gtfs = '{}'", (data_directory() / "gtfs" / feed).string());
+  const proto::RunSpec run =
+      spec_of(fmt::format("[run]\npeople = 5000\nseed = {}\n{}\n{}\n[city]\nmap = '{}'",
+                          state.range(0), vehicles, gtfs, path.string()));
   TestWorld world(run, city::import_file(path).city);
   world.validates = false;
   TrafficAudit audit;

@@ -24,7 +24,7 @@ class TableParser {
   ~TableParser() { csv_free(&parser_); }
 
   /// The line must include its line ending.
-  void take(std::string_view line) {
+  void take(std::string_view line, std::size_t number) {
     constexpr std::size_t max_row_size = 1 << 20;
     if (columns_.empty() && line.find('\0') != std::string_view::npos)
       throw InputError("this is not UTF-8 text; save the file as UTF-8");
@@ -41,7 +41,7 @@ class TableParser {
         columns_.emplace(boost::to_lower_copy(std::string(trim(fields_[index]))), index);
       }
     } else if (std::ranges::any_of(fields_, [](const auto& field) { return !field.empty(); })) {
-      visit_(FeedRow{columns_, fields_});
+      visit_(FeedRow{columns_, fields_, number});
     }
     fields_.clear();
     row_size_ = 0;
@@ -99,6 +99,10 @@ double FeedRow::number(std::string_view column, double min_value, double max_val
   return *value;
 }
 
+int FeedRow::option(std::string_view column, int max_value, int otherwise) const {
+  return (*this)[column].empty() ? otherwise : static_cast<int>(number(column, 0, max_value));
+}
+
 Feed::Feed(Path path) : path_(std::move(path)) {
   const auto note = [&](const std::string& name) {
     if (!name.starts_with("__MACOSX"))
@@ -140,7 +144,7 @@ std::function<std::string()> Feed::open(const std::string& name) const {
 
 void Feed::read(const std::string& table, const std::function<void(const FeedRow&)>& visit) const {
   if (!has(table)) throw InputError("{}: the feed has no {}", path_.string(), table);
-  const std::string source = (path_ / files_.at(table)).string();
+  const std::string source = source_of(table);
   const std::function<std::string()> next_chunk = open(files_.at(table));
   TableParser parser(visit);
   std::size_t line = 1;
@@ -159,13 +163,13 @@ void Feed::read(const std::string& table, const std::function<void(const FeedRow
           std::ranges::find_if(rest, [](char at) { return at == '\n' || at == '\r'; });
       const std::string_view part = rest.substr(0, end - rest.begin() + 1);
       rest.remove_prefix(part.size());
-      on_this_line([&] { parser.take(part); });
+      on_this_line([&] { parser.take(part, line); });
       if (part.back() == '\r' || (part.back() == '\n' && (part.size() > 1 || last != '\r'))) ++line;
       last = part.back();
     }
   }
   on_this_line([&] {
-    parser.take("\n");
+    parser.take("\n", line);
     parser.finish();
   });
 }

@@ -1,15 +1,16 @@
 #pragma once
 
-#include <optional>
-
-#include "base/files.h"
-#include "city/model/calendar.h"
-#include "city/model/timetable.h"
+#include "city/import/gtfs/start_date.h"
 
 namespace throng::city {
 
-/// Reads the buses of a GTFS feed from `date` on, or else from the first date on which a bus runs.
-/// Throws InputError if the feed is invalid, or if no bus runs on that date.
-Timetable read_timetable(const Path& feed, std::optional<Date> date);
+struct DatedTimetable {
+  StartDate start;
+  Timetable timetable;
+};
+
+/// Reads the part of a GTFS feed that serves an area, or without one the whole feed but its shapes.
+/// Throws InputError if the feed is invalid, or if nothing runs there on the date.
+DatedTimetable read_timetable(const Path& path, const ServiceArea* area, const RunHours& hours);
 
 }  // namespace throng::city

@@ -29,7 +29,6 @@ class RandomTrips {
   void apply_closures(const city::Overlay& overlay, Tick now);
   /// Gives a new route to each vehicle whose route has been closed ahead of it.
   void avoid_closures(Tick now);
-  bool is_closed(CarriagewayId way) const { return closed_.contains(way); }
   /// Whether a closure or the time of day keeps the mode off a step of the route from `first_step`
   /// on, or from turning into one.
   bool is_closed(std::span<const CarriagewayId> route, std::size_t first_step,
@@ -57,6 +56,7 @@ class RandomTrips {
   std::vector<LinkId> links_along(std::span<const CarriagewayId> ways) const;
   float delay_on(std::span<const CarriagewayId> ways) const;
   void append(VehicleId id, std::span<const CarriagewayId> onward);
+  bool is_closed(CarriagewayId way) const { return closed_.contains(way); }
 
   Streets& streets_;
   const city::RoadSearch& search_;

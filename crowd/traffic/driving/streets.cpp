@@ -155,10 +155,12 @@ void Streets::vacate_lane(VehicleId id, const PathLeg& leg, PathOffset until) {
 
 VehicleId Streets::add(Vehicle vehicle) {
   if (free_.empty()) free_.push_back(vehicles_.add({}));
-  const VehicleId id = active_.emplace_back(free_.back());
+  const VehicleId id = free_.back();
   free_.pop_back();
-  vehicle.number = ++last_number_;
-  THRONG_ASSERT(vehicle.number != 0);
+  if (vehicle.number == 0) vehicle.number = ++last_number_;
+  THRONG_ASSERT(vehicle.number != 0 && vehicle.number <= last_number_);
+  const auto number_of = [&](VehicleId other) { return vehicles_[other].number; };
+  active_.insert(std::ranges::upper_bound(active_, vehicle.number, {}, number_of), id);
   vehicle.entered_at = vehicle.moved_at;
   vehicles_[id] = std::move(vehicle);
   return id;

@@ -43,7 +43,7 @@ class Streets {
 
   Vehicle& operator[](VehicleId id) { return vehicles_[id]; }
   const Vehicle& operator[](VehicleId id) const { return vehicles_[id]; }
-  /// The vehicles on the road, in the order in which they were added.
+  /// The vehicles on the road, in the order of their numbers.
   const std::vector<VehicleId>& active() const { return active_; }
   /// The vehicles whose legs include the track. No result may depend on their order.
   std::span<const Entry> expected_on(TrackId track) const { return expected_[track]; }
@@ -78,7 +78,8 @@ class Streets {
   /// hard or stop inside a reservation. `self` is ignored.
   bool has_gap(TrackId lane, float along, VehicleKind kind, float speed, VehicleId self = {}) const;
 
-  /// Numbers the vehicle. It has no position until `put_on_lane` gives it one.
+  /// Numbers the vehicle, unless it has been on the road before. It has no position until
+  /// `put_on_lane` gives it one.
   VehicleId add(Vehicle vehicle);
   void remove(VehicleId id);
   void advance(VehicleId id, float metres);

@@ -57,6 +57,30 @@ std::optional<Stop> stop_near(const city::RoadGraphs::BusStop& sign, Carriageway
   return std::nullopt;
 }
 
+/// Makes the line's last call last until the end of another at the same place. Many feeds give a
+/// layover as two calls.
+void prolong_last_call(BusLine& line, const RoutedLine& routed, std::size_t other) {
+  city::Timetable::CallRules& rules = line.calls.back().rules;
+  rules.picks_up |= routed.calls[other].rules.picks_up;
+  rules.drops_off |= routed.calls[other].rules.drops_off;
+  rules.is_timepoint |= routed.calls[other].rules.is_timepoint;
+  for (std::size_t timing = 0; timing < line.timings.size(); ++timing) {
+    line.timings[timing].back().departure = routed.timings[timing][other].departure;
+  }
+}
+
+/// Between timepoints, a bus can gain on the timetable by as much as the speed limits allow.
+void set_earliest_departures(std::span<const BusLine::Call> calls, std::span<CallTimes> timing) {
+  for (std::size_t call = 0; call < calls.size(); ++call) {
+    CallTimes& times = timing[call];
+    times.earliest = times.departure;
+    if (call == 0 || calls[call].rules.is_timepoint) continue;
+    const float driving = calls[call].driving_seconds - calls[call - 1].driving_seconds;
+    const std::int32_t gain = times.arrival - timing[call - 1].earliest - floor_to_int(driving);
+    times.earliest -= std::max(gain, 0);
+  }
+}
+
 }  // namespace
 
 BusLines::BusLines(RoutedLines routed, const Streets& streets, const city::Atlas& atlas, Tick start)
@@ -65,9 +89,8 @@ BusLines::BusLines(RoutedLines routed, const Streets& streets, const city::Atlas
   for (RoutedLine& line : routed.lines) {
     add(std::move(line), streets, atlas, known);
   }
-  const auto key = [](const Omission& omission) { return std::tie(omission.line, omission.why); };
-  std::ranges::sort(omissions_, {}, key);
-  omissions_.erase(std::ranges::unique(omissions_, {}, key).begin(), omissions_.end());
+  std::ranges::sort(omissions_);
+  omissions_.erase(std::ranges::unique(omissions_).begin(), omissions_.end());
 }
 
 void BusLines::add(RoutedLine routed, const Streets& streets, const city::Atlas& atlas,
@@ -76,7 +99,7 @@ void BusLines::add(RoutedLine routed, const Streets& streets, const city::Atlas&
   BusLine line{routed.name, network.ways_along(routed.links), {}, {}, std::move(routed.departures)};
   line.timings.resize(routed.timings.size());
   for (std::size_t index = 0; index < routed.calls.size(); ++index) {
-    const auto& [sign, link, name] = routed.calls[index];
+    const auto& [sign, link, name, rules, driving_seconds] = routed.calls[index];
     const auto step = static_cast<std::uint32_t>(
         network.ways_along(std::span(routed.links).first(link + 1)).size() - 1);
     const auto [entry, is_new] = known.try_emplace({line.ways[step], sign.point.x, sign.point.y});
@@ -85,47 +108,57 @@ void BusLines::add(RoutedLine routed, const Streets& streets, const city::Atlas&
       entry->second = stops_.add(std::move(*stop));
     }
     const StopId stop = entry->second;
-    if (stop) stop_of_call_[name] = stop;
-    if (!stop)
+    if (!stop) {
       omissions_.push_back(
           {line.name, fmt::format("there is no ground to get on from at \"{}\"", sign.name)});
-    if (!stop || (!line.calls.empty() && line.calls.back().step == step &&
-                  stops_[line.calls.back().stop].along >= stops_[stop].along))
       continue;
-    line.calls.push_back({stop, step, name});
+    }
+    stop_of_call_[name] = stop;
+    if (!line.calls.empty() && line.calls.back().step == step &&
+        stops_[line.calls.back().stop].along >= stops_[stop].along) {
+      prolong_last_call(line, routed, index);
+      continue;
+    }
+    line.calls.push_back({stop, step, name, rules, driving_seconds});
     for (std::size_t timing = 0; timing < line.timings.size(); ++timing) {
-      line.max_duration = std::max(
-          line.max_duration, line.timings[timing].emplace_back(routed.timings[timing][index]));
+      line.timings[timing].push_back(routed.timings[timing][index]);
     }
   }
   if (line.calls.size() < 2)
     return omissions_.push_back({line.name, "fewer than two of its stops can be served"});
+  for (std::vector<CallTimes>& timing : line.timings) {
+    set_earliest_departures(line.calls, timing);
+    line.max_duration = std::max(line.max_duration, timing.back().departure);
+  }
   for (std::uint32_t call = 0; call < line.calls.size(); ++call) {
     stops_[line.calls[call].stop].served_by.emplace_back(LineId::at(lines_.size()), call);
   }
   lines_.add(std::move(line));
 }
 
-std::vector<BusTrip> BusLines::trips_due(LineId id, std::size_t call, SignedTick from,
-                                         SignedTick until) const {
+std::vector<BusTrip> BusLines::trips_due(LineId id, std::size_t call, Moment moment,
+                                         SignedTick from, SignedTick until) const {
   using city::Timetable;
+  constexpr SignedTick repeated_days = 8 * 7;
+  constexpr SignedTick first_repeated = Timetable::days_covered - repeated_days;
   const BusLine& line = lines_[id];
   std::vector<BusTrip> trips;
-  for (SignedTick day = (from + start_) / ticks_per_day - Timetable::days_before - 1;
-       day <= (until + start_) / ticks_per_day; ++day) {
+  // A trip that leaves at midnight can reach its first stop on the day before.
+  for (SignedTick day =
+           std::max<SignedTick>((from + start_) / ticks_per_day - 1, 0) - Timetable::days_before;
+       day <= (until + start_) / ticks_per_day + 1; ++day) {
     const SignedTick midnight = day * ticks_per_day - start_;
-    const SignedTick bit = day + Timetable::days_before;
-    const auto runs = [&](std::uint64_t days) {
-      return days == UINT64_MAX || (bit >= 0 && bit < 64 && (days >> bit & 1) != 0);
-    };
+    const SignedTick bit =
+        Timetable::days_before +
+        (day < first_repeated ? day : first_repeated + (day - first_repeated) % repeated_days);
     for (auto next = std::ranges::lower_bound(
              line.departures, (from - midnight) / ticks_per_second - line.max_duration - 1, {},
              &Timetable::Departure::start);
          next != line.departures.end(); ++next) {
       const BusTrip trip{id, next->timing, midnight + SignedTick{next->start} * ticks_per_second};
       if (trip.start >= until) break;
-      if (runs(next->days) && due(trip, call) >= from && due(trip, call) < until)
-        trips.push_back(trip);
+      const SignedTick time = due(trip, call, moment);
+      if ((next->days >> bit & 1) != 0 && time >= from && time < until) trips.push_back(trip);
     }
   }
   return trips;

@@ -64,14 +64,17 @@ struct BusLine {
     /// An index into `ways`.
     std::uint32_t step = 0;
     CallName name;
+    city::Timetable::CallRules rules;
+    /// From the first call, at the speed limits.
+    float driving_seconds = 0;
   };
 
   std::string name;
   std::vector<CarriagewayId> ways;
   std::vector<Call> calls;
-  std::vector<std::vector<std::int32_t>> timings;
+  std::vector<std::vector<CallTimes>> timings;
   std::vector<city::Timetable::Departure> departures;
-  /// The longest time from a departure to the last call, in seconds.
+  /// The longest time from a trip's start until it leaves the last call, in seconds.
   std::int32_t max_duration = 0;
 };
 
@@ -101,11 +104,15 @@ class BusLines {
   const Table<StopId, Stop>& stops() const { return stops_; }
   const std::vector<Omission>& omissions() const { return omissions_; }
 
-  SignedTick due(const BusTrip& trip, std::size_t call) const {
-    return trip.start + SignedTick{lines_[trip.line].timings[trip.timing][call]} * ticks_per_second;
+  using Moment = std::int32_t CallTimes::*;
+
+  SignedTick due(const BusTrip& trip, std::size_t call, Moment moment) const {
+    const CallTimes& times = lines_[trip.line].timings[trip.timing][call];
+    return trip.start + SignedTick{times.*moment} * ticks_per_second;
   }
-  /// The trips that are due at `call` in the interval [from, until).
-  std::vector<BusTrip> trips_due(LineId id, std::size_t call, SignedTick from,
+  /// The trips for which that moment of the call lies in the interval [from, until). Beyond the
+  /// timetable's last day, its last eight weeks repeat.
+  std::vector<BusTrip> trips_due(LineId id, std::size_t call, Moment moment, SignedTick from,
                                  SignedTick until) const;
   /// The line that makes the call, and the call's index in it. The id is invalid if there is none.
   std::pair<LineId, std::uint32_t> find(CallName name) const;

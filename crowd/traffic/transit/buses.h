@@ -31,7 +31,16 @@ struct RideQuery {
 class Buses {
  public:
   struct Bus {
-    enum class Phase : std::uint8_t { driving, alighting, boarding, leaving };
+    enum class Phase : std::uint8_t {
+      driving,
+      alighting,
+      boarding,
+      leaving,
+      /// The riders get off, so that the bus can wait off the street.
+      clearing,
+      /// The bus has waited off the street, and draws up at the same stop again.
+      returning,
+    };
 
     /// Invalid for a bus that a restore has withdrawn, until the next tick sets its riders down.
     VehicleId vehicle;
@@ -42,7 +51,10 @@ class Buses {
     Phase phase = Phase::driving;
     Tick stopped_at = 0;
 
-    bool has_doors_open() const { return phase == Phase::alighting || phase == Phase::boarding; }
+    bool has_doors_open() const {
+      return phase == Phase::alighting || phase == Phase::boarding || phase == Phase::clearing;
+    }
+    bool is_bound_for_stop() const { return phase == Phase::driving || phase == Phase::returning; }
     THRONG_FIELDS(vehicle, object, trip, call, phase, stopped_at);
   };
 
@@ -76,30 +88,61 @@ class Buses {
   THRONG_FIELDS(pending_, on_duty_, off_duty_);
 
  private:
-  /// A trip that is waiting for room on the road.
+  /// A bus enters the road this long before its first call.
+  static constexpr SignedTick lead_in_time = 25 * ticks_per_second;
+
+  /// A trip that is waiting for room on the road, or at a stand off the street for its time.
   struct PendingTrip {
     BusTrip trip;
     std::uint32_t call = 0;
+    /// These are set for a bus at a stand, which comes back as the same object and vehicle.
+    ObjectId object;
+    std::uint32_t vehicle_number = 0;
 
-    THRONG_FIELDS(trip, call);
+    THRONG_FIELDS(trip, call, object, vehicle_number);
   };
+
+  // Entering and leaving the road, in bus_dispatch.cpp.
 
   /// Returns true if the trip has started or has been cancelled.
   bool try_to_begin(PendingTrip& pending, Tick now);
-  /// The first position between the previous call and `call` where a bus can stand.
-  std::optional<StopPosition> starting_point(const BusLine& line, std::uint32_t call) const;
+  /// The positions between the previous call and `call` where a bus can stand, which are about
+  /// `metres` before the stop. The best comes first.
+  std::vector<StopPosition> starting_points(const BusLine& line, std::uint32_t call,
+                                            float metres) const;
+  /// How long before its departure a bus must be back from the stand.
+  SignedTick boarding_time(ObjectId bus, const BusTrip& trip, std::uint32_t call) const;
+  /// Whether the bus is in somebody's way, and has the time to go to a stand and come back.
+  bool should_make_way(const Bus& bus, Tick now) const;
+  void go_to_stand(Bus bus);
+  void take_off_duty(ObjectId bus);
+
+  // Calling at stops, in buses.cpp.
+
   void head_for_call(Bus& bus, std::uint32_t call);
   bool is_closed(const BusLine& line, std::uint32_t from_step, std::uint32_t to_step) const;
   bool ends_here(const Bus& bus) const;
-  const Stop& stop_of(const Bus& bus) const {
-    return lines_[lines_[bus.trip.line].calls[bus.call].stop];
+  std::span<const BusLine::Call> calls_from(const BusTrip& trip, std::uint32_t call) const {
+    return std::span(lines_[trip.line].calls).subspan(call);
+  }
+  const BusLine::Call& call_of(const Bus& bus) const {
+    return lines_[bus.trip.line].calls[bus.call];
+  }
+  const Stop& stop_of(const Bus& bus) const { return lines_[call_of(bus).stop]; }
+  SignedTick earliest_departure(const BusTrip& trip, std::uint32_t call) const {
+    return lines_.due(trip, call, &CallTimes::earliest);
   }
   void arrive(Bus& bus, Tick now);
+  void start_alighting(Bus& bus);
+  void update_call(Bus& bus, Tick now);
   void update_boarding(Bus& bus, Tick now);
   bool may_skip_stop(const Bus& bus, Tick now) const;
   void leave_stop(Bus& bus);
   void report_stop_call(const Bus& bus, bool has_begun);
-  /// The first trip of the line that is expected at `call` at or after `from`, and when.
+
+  // Planning rides, in ride_planning.cpp.
+
+  /// The first trip of the line that is sure not to leave `call` before `from`, and when it may.
   std::optional<std::pair<SignedTick, BusTrip>> next_trip_at(LineId line, std::uint32_t call,
                                                              SignedTick from, Tick now) const;
 

@@ -36,7 +36,8 @@ void Passengers::cancel_ride(PersonId person) {
     if (rider == riders.end()) continue;
     rider->party = {};
     rider->destination = {};
-    if (rider->state != Rider::State::called) return;
+    rider->is_on_break = false;
+    if (rider->is_aboard()) return;
     commands_.add(person, agentlib::EndTask{});
     riders.erase(rider);
   }
@@ -66,25 +67,38 @@ std::size_t Passengers::count_waiting() const {
 
 std::size_t Passengers::count_in(ObjectId bus) const {
   const auto found = riders_.find(bus);
-  return found == riders_.end() ? 0 : std::ranges::count_if(found->second, [](const Rider& rider) {
-    return rider.state != Rider::State::called;
-  });
+  return found == riders_.end() ? 0 : std::ranges::count_if(found->second, &Rider::is_aboard);
 }
 
-bool Passengers::is_requested(ObjectId bus, StopId stop) const {
-  const auto queue = waiting_.find(stop);
+bool Passengers::is_served_by(std::span<const BusLine::Call> calls, const WaitingParty& waiting) {
+  return calls.front().rules.picks_up &&
+         std::ranges::any_of(calls.subspan(1), [&](const BusLine::Call& call) {
+           return call.stop == waiting.destination && call.rules.drops_off;
+         });
+}
+
+std::size_t Passengers::count_waiting_for(ObjectId bus,
+                                          std::span<const BusLine::Call> calls) const {
   const auto riders = riders_.find(bus);
-  const auto wants_out = [&](const Rider& rider) {
-    return !rider.destination || rider.destination == stop;
-  };
-  return (queue != waiting_.end() && !queue->second.empty()) ||
-         (riders != riders_.end() && std::ranges::any_of(riders->second, wants_out));
+  std::size_t count = riders == riders_.end() ? 0 : riders->second.size() - count_in(bus);
+  const auto queue = waiting_.find(calls.front().stop);
+  if (queue == waiting_.end()) return count;
+  for (const WaitingParty& waiting : queue->second) {
+    if (is_served_by(calls, waiting)) count += waiting.people.size();
+  }
+  return count;
 }
 
-void Passengers::start_alighting(ObjectId bus, StopId stop, bool is_terminus) {
-  Riders& riders = riders_[bus];
+bool Passengers::wants_to_alight(ObjectId bus, StopId stop) const {
+  const auto riders = riders_.find(bus);
+  return riders != riders_.end() && std::ranges::any_of(riders->second, [&](const Rider& rider) {
+           return rider.is_aboard() && (!rider.destination || rider.destination == stop);
+         });
+}
+
+void Passengers::send_to_exit(Riders& riders, auto&& is_leaving) {
   for (Rider& rider : riders) {
-    if (rider.destination && rider.destination != stop && !is_terminus) continue;
+    if (!rider.is_aboard() || !is_leaving(rider)) continue;
     rider.path = path_to_seat(vehicle_layout::exit, rider.seat);
     if (rider.state != Rider::State::seated)
       rider.path = {rider.path[0], rider.path[1], {rider.at.x, 0}};
@@ -97,16 +111,41 @@ void Passengers::start_alighting(ObjectId bus, StopId stop, bool is_terminus) {
   });
 }
 
-void Passengers::start_boarding(ObjectId bus, StopId stop, std::span<const BusLine::Call> onward,
+void Passengers::start_alighting(ObjectId bus, StopId stop, bool is_terminus) {
+  send_to_exit(riders_[bus], [&](const Rider& rider) {
+    return !rider.destination || rider.destination == stop || is_terminus;
+  });
+}
+
+void Passengers::start_break(ObjectId bus) {
+  for (Rider& rider : riders_[bus]) {
+    rider.is_on_break = bool(rider.destination);
+  }
+  send_to_exit(riders_[bus], [](const Rider&) { return true; });
+}
+
+void Passengers::end_break(ObjectId bus, StopId stop) {
+  const auto riders = riders_.find(bus);
+  if (riders == riders_.end()) return;
+  for (Rider& rider : riders->second) {
+    if (rider.state != Rider::State::at_kerb) continue;
+    rider.state = Rider::State::called;
+    rider.since = population_.tick();
+    commands_.add(rider.person,
+                  SetStep{{.spot = lines_[stop].entrance.point, .is_queueing = true}});
+  }
+}
+
+void Passengers::start_boarding(ObjectId bus, std::span<const BusLine::Call> calls,
                                 std::size_t capacity) {
+  const StopId stop = calls.front().stop;
   const auto queue = waiting_.find(stop);
   if (queue == waiting_.end()) return;
   Riders& riders = riders_[bus];
   const auto is_busy = [&](PersonId id) { return commands_.task_of(id).is_on_task; };
   std::erase_if(queue->second, [&](const WaitingParty& waiting) {
     if (riders.size() + waiting.people.size() > std::min(capacity, vehicle_layout::seats.size()) ||
-        std::ranges::count(onward, waiting.destination, &BusLine::Call::stop) == 0 ||
-        std::ranges::any_of(waiting.people, is_busy))
+        !is_served_by(calls, waiting) || std::ranges::any_of(waiting.people, is_busy))
       return false;
     std::uint32_t seat = 0;
     for (const PersonId person : waiting.people) {
@@ -130,7 +169,8 @@ bool Passengers::is_boarding_or_alighting(ObjectId bus) const {
   return found != riders_.end() && std::ranges::any_of(found->second, [](const Rider& rider) {
            const bool is_inside =
                rider.state == Rider::State::boarding && rider.at.y < vehicle_layout::door_step_y;
-           return rider.state != Rider::State::seated && !is_inside;
+           return rider.state != Rider::State::seated && rider.state != Rider::State::at_kerb &&
+                  !is_inside;
          });
 }
 
@@ -162,10 +202,12 @@ void Passengers::board_next(const BusPose& bus, const Stop& stop, Riders& riders
   std::ranges::reverse(rider.path);
   rider.path.push_back({vehicle_layout::entrance, bus_type.width / 2 + 0.35F});
   aboard_.insert(rider.person);
-  context_.outbox.boarded.push_back(rider.party);
   commands_.add(rider.person, SetStep{{.spot = stop.entrance.point, .is_carried = true}});
-  context_.outbox.events.push_back({"boarded", agentlib::name_of(rider.person),
-                                    context_.objects.name_of(bus.object), stop.name});
+  if (!std::exchange(rider.is_on_break, false)) {
+    context_.outbox.boarded.push_back(rider.party);
+    context_.outbox.events.push_back({"boarded", agentlib::name_of(rider.person),
+                                      context_.objects.name_of(bus.object), stop.name});
+  }
   const auto own = riders.begin() + (&rider - riders.data());
   const auto first_called =
       std::ranges::find(riders.begin(), own, Rider::State::called, &Rider::state);
@@ -200,7 +242,7 @@ Vec2 Passengers::walk(std::span<const Rider> before, Rider& rider) {
                         ? unit(to_waypoint) * aisle_speed * seconds_per_tick
                         : to_waypoint;
   const auto is_in_the_way = [&](const Rider& other) {
-    return other.state != Rider::State::seated && other.state != Rider::State::called &&
+    return other.state != Rider::State::seated && other.is_aboard() &&
            distance(other.at, rider.at + step) <
                std::min(aisle_spacing, distance(other.at, rider.at));
   };
@@ -251,14 +293,19 @@ void Passengers::carry(const BusPose& bus, StopId stop_id) {
     if (rider->state == Rider::State::walking_to_door && rider->path.empty())
       find_alighting_spot(bus, stop, riders, *rider);
     if (rider->state != Rider::State::alighting || !rider->path.empty()) {
-      if (rider->state != Rider::State::called) move(bus, {riders.begin(), rider}, *rider);
+      if (rider->is_aboard()) move(bus, {riders.begin(), rider}, *rider);
       ++rider;
       continue;
     }
     const Position spot{bus.to_city_axes(rider->at), stop.exit.level};
     commands_.add(rider->person, Carry{spot, atlas_.height_at(spot)});
-    commands_.add(rider->person, agentlib::EndTask{});
     aboard_.erase(rider->person);
+    if (rider->is_on_break) {
+      commands_.add(rider->person, SetStep{{.spot = spot.point, .is_queueing = true}});
+      (rider++)->state = Rider::State::at_kerb;
+      continue;
+    }
+    commands_.add(rider->person, agentlib::EndTask{});
     context_.traffic_objects.record_use(bus.object, rider->person);
     context_.outbox.events.push_back({"alighted", agentlib::name_of(rider->person),
                                       context_.objects.name_of(bus.object), stop.name});
@@ -284,7 +331,7 @@ void Passengers::move(const BusPose& bus, std::span<const Rider> before, Rider& 
 void Passengers::index_riders() {
   for (const auto& [bus, riders] : riders_) {
     for (const Rider& rider : riders) {
-      if (rider.state != Rider::State::called) aboard_.insert(rider.person);
+      if (rider.is_aboard()) aboard_.insert(rider.person);
     }
   }
 }
@@ -303,7 +350,7 @@ void Passengers::validate(const std::set<ObjectId>& buses) const {
       THRONG_ASSERT(rider.seat < vehicle_layout::seats.size() && seats.insert(rider.seat).second);
       THRONG_ASSERT(rider.since <= population_.tick());
       THRONG_ASSERT(!rider.destination || lines_.stops().contains(rider.destination));
-      if (rider.state != Rider::State::called) aboard.insert(rider.person);
+      if (rider.is_aboard()) aboard.insert(rider.person);
     }
   }
   THRONG_ASSERT(aboard == aboard_);

@@ -71,13 +71,19 @@ class Passengers {
   // Called by Buses.
 
   std::size_t count_in(ObjectId bus) const;
-  /// Whether anybody on the bus wants to alight at the stop, or anybody is waiting there.
-  bool is_requested(ObjectId bus, StopId stop) const;
+  /// How many people would get on at the first of a bus's remaining `calls`, if it had room.
+  std::size_t count_waiting_for(ObjectId bus, std::span<const BusLine::Call> calls) const;
+  /// Whether anybody who has a seat on the bus wants to end their ride at the stop.
+  bool wants_to_alight(ObjectId bus, StopId stop) const;
+  bool is_anybody_at(StopId stop) const { return waiting_.contains(stop); }
   /// Sends the riders for this stop to the exit door. At a terminus, it sends all riders.
   void start_alighting(ObjectId bus, StopId stop, bool is_terminus);
-  /// Calls the waiting parties whose destination is among `onward` to the entrance door.
-  void start_boarding(ObjectId bus, StopId stop, std::span<const BusLine::Call> onward,
-                      std::size_t capacity);
+  /// Sends all riders out, to wait at the kerb while the bus is away. They keep their seats.
+  void start_break(ObjectId bus);
+  /// Calls the riders who wait at the kerb back to the entrance door.
+  void end_break(ObjectId bus, StopId stop);
+  /// Calls the parties who wait for one of the later `calls` to the entrance door.
+  void start_boarding(ObjectId bus, std::span<const BusLine::Call> calls, std::size_t capacity);
   bool is_boarding_or_alighting(ObjectId bus) const;
   /// Moves everybody on the bus. `stop` is the stop that the bus is at or is heading for.
   void carry(const BusPose& bus, StopId stop);
@@ -100,7 +106,14 @@ class Passengers {
   };
 
   struct Rider {
-    enum class State : std::uint8_t { called, boarding, seated, walking_to_door, alighting };
+    enum class State : std::uint8_t {
+      called,
+      boarding,
+      seated,
+      walking_to_door,
+      alighting,
+      at_kerb
+    };
 
     PersonId person;
     /// `party` and `destination` are invalid for a rider who has given up the trip.
@@ -112,11 +125,16 @@ class Passengers {
     /// In the bus's axes: the rider's position, and the remaining waypoints with the next one last.
     Vec2 at;
     Line path;
+    /// The rider gets off only while the bus takes a break, and then gets on again.
+    bool is_on_break = false;
 
-    THRONG_FIELDS(person, party, destination, seat, state, since, at, path);
+    bool is_aboard() const { return state != State::called && state != State::at_kerb; }
+    THRONG_FIELDS(person, party, destination, seat, state, since, at, path, is_on_break);
   };
   using Riders = std::vector<Rider>;
 
+  static bool is_served_by(std::span<const BusLine::Call> calls, const WaitingParty& waiting);
+  void send_to_exit(Riders& riders, auto&& is_leaving);
   void drop_departed(Riders& riders);
   void board_next(const BusPose& bus, const Stop& stop, Riders& riders);
   void find_alighting_spot(const BusPose& bus, const Stop& stop, const Riders& riders,

@@ -121,16 +121,15 @@ std::vector<std::uint8_t> arrows_in(std::string_view lanes) {
   return lanes.empty() ? std::vector<std::uint8_t>() : arrows;
 }
 
-Tick interval_in(std::string_view value) {
-  constexpr double default_minutes = 20;
+std::optional<Tick> interval_in(std::string_view value) {
   const std::vector<std::string_view> parts = split(value, ':');
   double minutes = 0;
   double unit = parts.size() > 1 ? 60 : 1;
   for (const std::string_view part : parts) {
-    minutes += parse_number(part).value_or(0) * std::exchange(unit, unit / 60);
+    minutes += parse_number(part).value_or(NAN) * std::exchange(unit, unit / 60);
   }
-  return static_cast<Tick>((minutes >= 1 && minutes <= 24 * 60 ? minutes : default_minutes) * 60) *
-         ticks_per_second;
+  if (!(minutes >= 1 && minutes <= 24 * 60)) return std::nullopt;
+  return static_cast<Tick>(std::lround(minutes * 60)) * ticks_per_second;
 }
 
 }  // namespace throng::city

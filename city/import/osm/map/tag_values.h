@@ -33,6 +33,6 @@ std::optional<Rgb> colour_in(std::string_view value);
 std::vector<std::uint8_t> arrows_in(std::string_view lanes);
 
 /// Parses a bus line's interval: a bare `10` is minutes, while `00:10` starts with hours.
-Tick interval_in(std::string_view value);
+std::optional<Tick> interval_in(std::string_view value);
 
 }  // namespace throng::city

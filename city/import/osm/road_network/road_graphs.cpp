@@ -1,11 +1,9 @@
 #include "city/import/osm/road_network/road_graphs.h"
 
-#include <fmt/core.h>
-
 #include <set>
 
-#include "city/import/osm/map/tag_values.h"
 #include "city/import/osm/map/tags.h"
+#include "city/import/osm/road_network/bus_routes.h"
 #include "city/import/osm/road_network/link_tags.h"
 #include "city/model/routes/road_search.h"
 
@@ -109,23 +107,6 @@ class Restriction {
   std::size_t steps_ = 0;
 };
 
-/// A route lists each stop as a platform, as a position on the road, or as both.
-std::vector<RoadGraphs::BusStop> stops_of(const MapRelation& route, const Map& map) {
-  std::vector<RoadGraphs::BusStop> stops;
-  constexpr float same_stop_distance = 25;
-  for (const Member& member : route.members) {
-    const MapPoint* node = map.tagged_node(member.id);
-    if (member.is_way || node == nullptr) continue;
-    RoadGraphs::BusStop stop{std::string(node->tags["name"]), node->position};
-    if (stops.empty() || distance(stops.back().point, stop.point) > same_stop_distance) {
-      stops.push_back(std::move(stop));
-    } else if (member.role.starts_with("platform")) {
-      stops.back() = {stop.name.empty() ? stops.back().name : stop.name, stop.point};
-    }
-  }
-  return stops;
-}
-
 /// `nodes` maps OpenStreetMap node ids to road graph nodes.
 void draft_turn_bans(const Map& map, const WayLinks& ways,
                      const std::map<OsmId, std::uint32_t>& nodes, CityDraft& draft) {
@@ -184,21 +165,12 @@ void draft_road_nodes(const Map& map, const std::map<OsmId, std::uint32_t>& node
 
 void draft_bus_routes(const Map& map, const WayLinks& ways, CityDraft& draft) {
   for (const MapRelation& relation : map.relations) {
-    const Tags& tags = relation.tags;
-    if (!is_bus_line(tags)) continue;
-    RoadGraphs::BusRoute route{
-        tags.has("name")  ? std::string(tags["name"])
-        : tags.has("ref") ? std::string(tags["ref"])
-                          : fmt::format("relation {}", relation.id),
-        stops_of(relation, map),
-        links_of(relation, ways, [](const auto& role) { return !role.starts_with("platform"); }),
-        interval_in(tags["interval"])};
-    if (route.stops.size() < 2) {
-      ++draft.report.left_out["bus routes with fewer than two stops on the map"];
-      continue;
-    }
-    draft.city.roads.bus_routes.push_back(std::move(route));
-    ++draft.report.found["bus routes"];
+    if (!is_bus_line(relation.tags)) continue;
+    std::optional<RoadGraphs::BusRoute> route = bus_route_of(relation, map, draft.report);
+    if (!route) continue;
+    route->links =
+        links_of(relation, ways, [](const auto& role) { return !role.starts_with("platform"); });
+    draft.city.roads.bus_routes.push_back(std::move(*route));
   }
 }
 
