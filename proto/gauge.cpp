@@ -12,6 +12,11 @@ namespace {
 
 std::vector<double> parse_coordinates(std::string_view text) {
   std::string plain = fold(text);
+  for (const std::string_view wrapper : {"geometrycollection", "multi"}) {
+    while (plain.starts_with(wrapper)) {
+      plain.erase(0, plain.find_first_not_of(" (", wrapper.size()));
+    }
+  }
   if (plain.starts_with("linestring") || plain.starts_with("polygon"))
     plain.erase(0, plain.find('('));
   if (plain.find('(', plain.find(')')) != std::string::npos)

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "base/error.h"
 
@@ -105,6 +106,50 @@ Shape shape_of(const GEOSGeometry* geometry, double origin_x, double origin_y) {
     }
   });
   return shape;
+}
+
+bool is_polygonal(const GEOSGeometry* geometry) {
+  const int type = GEOSGeomTypeId_r(geos(), geometry);
+  if (type != GEOS_GEOMETRYCOLLECTION) return type == GEOS_POLYGON || type == GEOS_MULTIPOLYGON;
+  return std::ranges::all_of(
+      std::views::iota(0, GEOSGetNumGeometries_r(geos(), geometry)),
+      [&](int part) { return is_polygonal(GEOSGetGeometryN_r(geos(), geometry, part)); });
+}
+
+/// Deep nesting would overflow GEOS's stack, and some versions ignore what follows a geometry.
+void check_brackets(std::string_view text, const auto& fail) {
+  constexpr int max_depth = 16;
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    depth += static_cast<int>(text[at] == '(') - static_cast<int>(text[at] == ')');
+    if (depth > max_depth)
+      fail(at, fmt::format("has more brackets within each other than {}", max_depth));
+    if (depth != 0 || text[at] != ')') continue;
+    if (const std::size_t more = text.find_first_not_of(" \t\r\n;", at + 1);
+        more != std::string_view::npos)
+      fail(more, "goes on after its last bracket; put several polygons in a GEOMETRYCOLLECTION");
+  }
+}
+
+/// Returns null, and sets `last_geos_error`, unless the text is WKT.
+GEOSGeometry* read_wkt(const std::string& text) {
+  GEOSWKTReader* reader = GEOSWKTReader_create_r(geos());
+  GEOSGeometry* geometry = GEOSWKTReader_read_r(geos(), reader, text.c_str());
+  GEOSWKTReader_destroy_r(geos(), reader);
+  return geometry;
+}
+
+/// GEOS does not say where an error is, so this finds the shortest start of the text that has it.
+std::size_t position_of_error(const std::string& text, const std::string& error) {
+  const std::size_t end = text.find_last_not_of(" \t\n") + 1;
+  if (error.ends_with("end of stream") || error.ends_with("''")) return end;
+  const auto lacks_error = [&](std::size_t size) {
+    last_geos_error.clear();
+    GEOSGeom_destroy_r(geos(), read_wkt(text.substr(0, size)));
+    return last_geos_error != error;
+  };
+  const auto sizes = std::views::iota(std::size_t{0}, end);
+  return static_cast<std::size_t>(std::ranges::partition_point(sizes, lacks_error) - sizes.begin());
 }
 
 }  // namespace
@@ -261,39 +306,44 @@ std::string Region::wkt(double origin_x, double origin_y, int decimals) const {
   return text;
 }
 
-WktPolygon::WktPolygon(const std::string& text) {
-  // GEOS parses nested collections recursively, so deep nesting would overflow the stack.
-  constexpr int max_depth = 3;
-  int depth = 0;
-  for (const char letter : text) {
-    depth += static_cast<int>(letter == '(') - static_cast<int>(letter == ')');
-    if (depth > max_depth)
-      throw InputError("has more brackets within each other than a MULTIPOLYGON's three");
+WktPolygon::WktPolygon(const std::string& text, std::string_view file) {
+  const auto fail = [&](std::size_t position, std::string_view cause) {
+    if (file.empty()) throw InputError("{}", cause);
+    const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, position), '\n');
+    throw InputError("{}:{}: {}", file, line, cause);
+  };
+  const auto own = [&](GEOSGeometry* made) {
+    geometry_.reset(made, [](GEOSGeometry* owned) { GEOSGeom_destroy_r(geos(), owned); });
+  };
+  check_brackets(text, fail);
+  own(read_wkt(text));
+  if (geometry_ == nullptr) {
+    const std::string error = last_geos_error;
+    fail(position_of_error(text, error),
+         "not a WKT polygon like \"POLYGON ((0 0, 4 0, 4 3, 0 0))\": " +
+             error.substr(error.find(' ') + 1));
   }
-  GEOSWKTReader* reader = GEOSWKTReader_create_r(geos());
-  GEOSGeometry* geometry = GEOSWKTReader_read_r(geos(), reader, text.c_str());
-  GEOSWKTReader_destroy_r(geos(), reader);
-  if (geometry == nullptr) {
-    throw InputError("not a WKT polygon like \"POLYGON ((0 0, 4 0, 4 3, 0 0))\": {}",
-                     last_geos_error.substr(last_geos_error.find(' ') + 1));
-  }
-  geometry_.reset(geometry, [](GEOSGeometry* owned) { GEOSGeom_destroy_r(geos(), owned); });
-
-  const int type = GEOSGeomTypeId_r(geos(), geometry);
-  if ((type != GEOS_POLYGON && type != GEOS_MULTIPOLYGON) || GEOSisEmpty_r(geos(), geometry) != 0) {
-    throw InputError("must be a POLYGON or MULTIPOLYGON that is not empty");
-  }
-  if (GEOSisValid_r(geos(), geometry) != 1) {
-    char* reason = GEOSisValidReason_r(geos(), geometry);
+  const std::size_t start = text.find_first_not_of(" \t\n");
+  if (!is_polygonal(geometry_.get()) || GEOSisEmpty_r(geos(), geometry_.get()) != 0)
+    fail(start,
+         "must be a POLYGON or MULTIPOLYGON that is not empty, or a GEOMETRYCOLLECTION of those");
+  if (GEOSisValid_r(geos(), geometry_.get()) != 1) {
+    char* reason = GEOSisValidReason_r(geos(), geometry_.get());
     const std::string cause = reason;
     GEOSFree_r(geos(), reason);
-    throw InputError("not a valid polygon: {}", cause);
+    fail(start, "not a valid polygon: " + cause);
   }
+  // The members of a collection may touch or overlap.
+  int polygons = 0;
+  for_each_polygon(geometry_.get(), [&](const GEOSGeometry*) { ++polygons; });
+  if (polygons > 1 && GEOSGeomTypeId_r(geos(), geometry_.get()) == GEOS_GEOMETRYCOLLECTION)
+    own(GEOSUnaryUnion_r(geos(), geometry_.get()));
+  if (geometry_ == nullptr) fail(start, "its polygons cannot be joined: " + last_geos_error);
   double west = 0;
   double south = 0;
   double east = 0;
   double north = 0;
-  GEOSGeom_getExtent_r(geos(), geometry, &west, &south, &east, &north);
+  GEOSGeom_getExtent_r(geos(), geometry_.get(), &west, &south, &east, &north);
   centre_x_ = (west + east) / 2;
   centre_y_ = (south + north) / 2;
 }

@@ -66,11 +66,12 @@ class Region {
   Geometry geometry_;
 };
 
-/// A WKT polygon or multipolygon in double precision, so its coordinates can be of any size.
+/// An area read from WKT in double precision, so its coordinates can be of any size.
 class WktPolygon {
  public:
-  /// Throws InputError, without a location, unless the text is a valid polygon or multipolygon.
-  explicit WktPolygon(const std::string& text);
+  /// Throws InputError unless the text is a valid polygon, multipolygon or collection of those. The
+  /// message starts with the file and the line if `file` is given.
+  explicit WktPolygon(const std::string& text, std::string_view file = {});
 
   double centre_x() const { return centre_x_; }
   double centre_y() const { return centre_y_; }

@@ -61,6 +61,10 @@ void DoorPlacer::add_mapped(SolidId building, Vec2 position, std::string door_ki
   ++draft_.report.found["entrances"];
 }
 
+void DoorPlacer::add_closed(SolidId building, Vec2 position) {
+  closed_[building].push_back(position);
+}
+
 void DoorPlacer::add_for_sites() {
   for (const Site& site : draft_.sites) {
     const bool may_infer = !draft_.city.is_authored || !by_building_.contains(site.building);
@@ -76,10 +80,14 @@ void DoorPlacer::add_for_shop(SolidId building, Vec2 position) {
   constexpr float max_shop_depth = 12;
   constexpr float door_spacing = 12;
   const Segment wall = draft_.city.solids[building].shape.edge_nearest_to(position);
-  const auto is_near = [&](const DoorPath& other) {
-    return distance(other.entrance.door, wall.nearest_to(position)) < door_spacing;
+  const auto is_near = [&](Vec2 door) {
+    return distance(door, wall.nearest_to(position)) < door_spacing;
   };
-  if (std::ranges::any_of(by_building_[building], is_near)) return;
+  const std::vector<DoorPath>& doors = by_building_[building];
+  if (std::ranges::any_of(doors, is_near,
+                          [](const DoorPath& other) { return other.entrance.door; }))
+    return;
+  if (!doors.empty() && std::ranges::any_of(closed_[building], is_near)) return;
   if (wall.distance_to(position) > max_shop_depth) return;
   const DoorPath door_path = path_to(building, wall, position, 2 * street_distance);
   if (!door_path.walkway) return;

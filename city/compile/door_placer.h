@@ -25,6 +25,8 @@ class DoorPlacer {
   /// Adds a door that the input shows.
   void add_mapped(SolidId building, Vec2 position, std::string door_kind = "",
                   OpeningHours open = {});
+  /// Notes a door that nobody may use, so that a shop beside it is not given one there.
+  void add_closed(SolidId building, Vec2 position);
   /// Infers doors for the draft's sites that have none near enough.
   void add_for_sites();
 
@@ -50,6 +52,7 @@ class DoorPlacer {
   SegmentIndex paths_;
   SegmentIndex obstacles_;
   std::map<SolidId, std::vector<DoorPath>> by_building_;
+  std::map<SolidId, std::vector<Vec2>> closed_;
 };
 
 }  // namespace throng::city

@@ -110,6 +110,12 @@ Html HeatMap::scale_bar() const {
       baseline, metres * scale_, 24 + metres * scale_, baseline + 6, format_number(metres));
 }
 
+Html HeatMap::credit() const {
+  if (city_.credit().empty()) return {};
+  return Html::of(R"(<text x="{}" y="{:.0f}" text-anchor="end">{}</text>)", map_width - 12,
+                  view_.size().y * scale_ - 8, city_.credit());
+}
+
 Html HeatMap::layer(std::string_view title, const Values& values,
                     const std::vector<Marker>& markers) const {
   const std::vector<double> limits = class_limits(values);
@@ -152,7 +158,7 @@ Html HeatMap::layer(std::string_view title, const Values& values,
       R"svg(transform="translate({3:.2f} {4:.2f}) scale({5:.5f} -{5:.5f})">{6}</g>)svg"
       "{7}{8}</svg>{9}</figure>\n",
       title, map_width, view_.size().y * scale_, origin.x, origin.y, grid_.side() * scale_, cells,
-      pins, scale_bar(), legend(legend_entries));
+      pins, scale_bar() + credit(), legend(legend_entries));
 }
 
 }  // namespace throng::report

@@ -34,6 +34,7 @@ class HeatMap {
   }
   void append_outline(const Shape& shape, std::string& path_data) const;
   Html scale_bar() const;
+  Html credit() const;
 
   const city::City& city_;
   const proto::Measures::Grid& grid_;

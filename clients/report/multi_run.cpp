@@ -61,8 +61,8 @@ bool cover_same_period(const RunResults& one, const Runs& runs) {
 }
 
 Html map_attribution(const city::City& city) {
-  if (!city.origin.is_georeferenced) return {};
-  return note("A map from OpenStreetMap is © OpenStreetMap contributors, under the ODbL.");
+  if (city.credit().empty()) return {};
+  return note(fmt::format("The map is {}, under the ODbL.", city.credit()));
 }
 
 }  // namespace throng::report

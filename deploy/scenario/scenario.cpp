@@ -77,10 +77,16 @@ void read_city(const TomlValue& value, const Path& folder, RunSettings& settings
     // The floor is centred in a tile, so that a small floor needs only one tile.
     proto::RunSpec& run = settings.spec;
     const std::string text = walkable->text();
-    const WktPolygon floor = walkable->with_location([&] { return WktPolygon(text); });
+    const WktPolygon floor = walkable->with_location([&] {
+      if (!fold(text).ends_with(".wkt")) return WktPolygon(text);
+      const std::string file = (folder / text).string();
+      return WktPolygon(decode_text(read_file(file), file), file);
+    });
     run.mutable_origin()->set_x(std::round(floor.centre_x() - city::tile_size / 2));
     run.mutable_origin()->set_y(std::round(floor.centre_y() - city::tile_size / 2));
-    read_shape(*walkable, run.origin(), *run.mutable_walkable());
+    proto::to_wire(walkable->with_location(
+                       [&] { return floor.relative_to(run.origin().x(), run.origin().y()); }),
+                   *run.mutable_walkable());
     const float area = proto::from_wire(run.walkable()).area() / 1e6F;
     if (area > max_floor_km2) {
       walkable->fail(fmt::format(

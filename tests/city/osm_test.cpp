@@ -160,10 +160,10 @@ TEST(Islands, AreJoinedOrReported) {
               testing::Contains(testing::HasSubstr("cannot be reached from the rest")));
 }
 
-TEST(Extent, IsNotStretchedByFerriesOrRouteMembers) {
+TEST(Extent, IsNotStretchedByFerriesOrRoutesThatLeadFarAway) {
   const SketchedCity city(
       MapSketch()
-          .line({{100, 0}, {200, 0}, {9000, 0}}, "highway=primary")
+          .line({{100, 0}, {200, 0}, {90'000, 0}}, "highway=primary")
           .line(east_west, "highway=residential")
           .line({{0, 0}, {0, -90'000}}, "route=ferry")
           .raw("<relation id='1'><member type='way' ref='1' role=''/><tag k='type' "

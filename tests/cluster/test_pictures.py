@@ -7,6 +7,7 @@ from PIL import Image, ImageChops, ImageStat
 
 from desktop import count
 from harness import PATIENCE_S, ROOT, SMALL_TOWN, THRONG, call, run, throng
+from small_maps import Sketch
 
 SIZE = ("--size", "480x270")
 
@@ -42,6 +43,15 @@ def test_the_town_has_sky_lawns_roofs_roads_and_water(town, shoot):
     assert count(air, lambda r, g, b: r > g + 50 and r > b + 60) > 1000
     assert count(air, lambda r, g, b: 80 < r < 125 and abs(g - r) < 8 and abs(b - r) < 14) > 1000
     assert count(air, lambda r, g, b: b > r + 60) > 30
+
+
+def test_a_picture_of_a_real_map_has_a_credit_and_one_of_the_town_has_none(town, shoot, tmp_path):
+    sketch = Sketch()
+    sketch.way([(-50, 0), (50, 0)], highway="footway")
+    mapped = run(tmp_path / "run", sketch.save(tmp_path / "map.osm"), "--duration", 1, "--record", 1).out
+    for source, has_credit in (mapped, True), (town, False):
+        corner = shoot(source, "--camera", "air", "--no-names").crop((330, 252, 480, 270))
+        assert (count(corner, lambda *rgb: min(rgb) > 205) > 1200) == has_credit
 
 
 def test_each_overlay_shows_and_a_picture_repeats(town, shoot):

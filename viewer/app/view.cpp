@@ -48,6 +48,7 @@ void View::lay_out(Seconds elapsed, Vec2 size) {
   session_->update(elapsed);
   draw_annotations(*session_, gui_);
   show_legends(*session_);
+  show_credit(*session_, shows_panels_ && !session_->is_live(), gui_);
   panels_.cluster.show(*session_, gui_);
   if (shows_panels_) {
     show_toolbar(*session_, panels_, gui_);

@@ -6,6 +6,7 @@
 #include "base/region/region.h"
 #include "base/text.h"
 #include "city/import/osm/barrier_lines.h"
+#include "city/import/osm/opening_times.h"
 #include "city/import/osm/passages/passages.h"
 #include "city/import/osm/reader/driving_side.h"
 #include "city/import/osm/road_network/road_graphs.h"
@@ -52,9 +53,15 @@ class SiteDrafter {
     barriers.insert(barriers.end(), lines.roads.begin(), lines.roads.end());
     DoorPlacer doors(draft_, lines, std::move(barriers));
     for (const MapPoint& point : map_.points) {
-      if (!is_public_entrance(point.tags)) continue;
-      if (const SolidId id = building_at(point.position))
-        draft_.try_import([&] { doors.add_mapped(id, point.position, door_kind_of(point.tags)); });
+      const bool is_public = is_public_entrance(point.tags);
+      const SolidId id =
+          is_public || point.tags.has("entrance") ? building_at(point.position) : SolidId();
+      if (id && !is_public) doors.add_closed(id, point.position);
+      if (!id || !is_public) continue;
+      draft_.try_import([&] {
+        doors.add_mapped(id, point.position, door_kind_of(point.tags),
+                         hours_of(point.tags, Traveller::walker));
+      });
     }
     doors.add_for_sites();
 
@@ -109,7 +116,8 @@ class SiteDrafter {
     return site;
   }
 
-  void add(Site site, const Tags& tags) {
+  void add(Site site, const Tags& tags, MapObject object) {
+    site.open = hours_of_place(tags, object, draft_.report);
     if (tags.has("shop")) site.place.activities |= mask_of(PlaceActivity::shop);
     draft_.sites.push_back(std::move(site));
   }
@@ -122,13 +130,13 @@ class SiteDrafter {
       if (kind.empty()) continue;
       draft_.try_import([&] {
         const Site site = site_of_area(std::string(area.tags["name"]), kind, area.shape);
-        add({site.place, Site::Form::whole_building, id}, area.tags);
+        add({site.place, Site::Form::whole_building, id}, area.tags, object_of(area));
       });
     }
     for (const MapArea& area : map_.areas) {
       draft_.try_import([&] {
         if (!is_solid_building(area.tags) && !place_kind(area.tags).empty())
-          add(site_of(area), area.tags);
+          add(site_of(area), area.tags, object_of(area));
         if (is_shelter(area.tags))
           draft_.shelter_candidates.push_back({Region(area.shape).inner_point()});
       });
@@ -137,7 +145,8 @@ class SiteDrafter {
       const Position position{point.position, level_of(point.tags)};
       const std::string name(point.tags["name"]);
       if (const std::string kind = place_kind(point.tags); !kind.empty())
-        add(site_of_point(name, kind, position, building_at(point.position)), point.tags);
+        add(site_of_point(name, kind, position, building_at(point.position)), point.tags,
+            MapObject::node(point.id));
       if (is_shelter(point.tags)) draft_.shelter_candidates.push_back(position);
       if (object_kind(point.tags) == "bench")
         draft_.amenities.emplace_back(position, activities_at("bench"));
@@ -340,6 +349,7 @@ void draft_map(Map map, CityDraft& draft) {
   draft_furniture(map, lines, draft);
   sites.draft(lines, draft.barriers);
   draft_passages(map, ways, draft);
+  draft_opening_times(map, ways, draft);
   draft_scenery(map, draft);
 
   const Box extent = draft.extent();

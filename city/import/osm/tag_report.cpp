@@ -43,6 +43,11 @@ void add_findings(const TagReader& tags, MapObject object, ImportReport& report,
 
 }  // namespace
 
+MapObject object_of(const MapArea& area) {
+  return area.tags.is("type", {"multipolygon"}) ? MapObject::relation(area.id)
+                                                : MapObject::way(area.id);
+}
+
 void report_tags(const Map& map, ImportReport& report) {
   std::unordered_set<OsmId> on_ways;
   for (const MapLine& line : map.lines) {
@@ -63,8 +68,7 @@ void report_tags(const Map& map, ImportReport& report) {
   for (const MapArea& area : map.areas) {
     if (area.tags.has("building")) continue;
     const TagReader tags(area.tags);
-    const MapObject object = area.tags.is("type", {"multipolygon"}) ? MapObject::relation(area.id)
-                                                                    : MapObject::way(area.id);
+    const MapObject object = object_of(area);
     if (!tags.word(".area").empty()) {
       read_access(tags, those_on_foot);
       level_of(tags);

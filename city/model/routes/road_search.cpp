@@ -217,7 +217,8 @@ bool is_link_blocked(const RoadGraphs& roads, LinkId link, const Overlay& overla
   const Level level = roads.links[link].level;
   constexpr float margin = 0.1F;
   const auto blocks = [&](const CityEdit& edit, const Patch& patch) {
-    return edit.kind != CityEdit::Kind::tag && !edit.object && patch.is_near(line, level, margin) &&
+    return edit.kind != CityEdit::Kind::tag && !edit.object && !edit.after_hours &&
+           patch.is_near(line, level, margin) &&
            !(start && patch.contains(*start) && patch.contains({line.from, level}));
   };
   return overlay.any_patch_in(line.bounds().grown(2 * margin), level, blocks);

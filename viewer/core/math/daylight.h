@@ -18,7 +18,7 @@ struct Daylight {
   float night = 0;
 };
 
-/// A run has no date, so this assumes a day in late spring, with the sun highest at noon.
+/// Whatever the run's date, this assumes a day in late spring, with the sun highest at noon.
 Daylight daylight_at(const city::Origin& origin, double hours);
 
 }  // namespace throng::viewer

@@ -1,4 +1,4 @@
-// The list of keys, and the legends of the overlays' colours.
+// The list of keys, the legends of the overlays' colours, and the map's credit.
 
 #include <fmt/core.h>
 
@@ -70,7 +70,8 @@ void show_swatches(const char* title, const std::vector<LegendEntry>& entries, b
 void show_keys(const Session& session, const OrderSender& orders) {
   const bool is_live = session.is_live();
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {8, 1});
-  begin_panel("keys", {1, 1}, {0, is_live ? 0 : -toolbar_height}, 280, false);
+  const float credit_height = session.atlas->city().credit().empty() ? 0 : ImGui::GetFontSize() + 4;
+  begin_panel("keys", {1, 1}, {0, (is_live ? 0 : -toolbar_height) - credit_height}, 280, false);
   if (orders.has_avatar()) {
     if (is_live) list_keys({{"W, S", "walk, back"}, {"Shift", "run"}});
     list_keys({{"A, D, drag", "turn, look"}, {"V, Esc", "step out"}});
@@ -94,6 +95,18 @@ void show_keys(const Session& session, const OrderSender& orders) {
                         describe_camera(session.camera, session.atlas->city().origin).c_str());
   ImGui::End();
   ImGui::PopStyleVar();
+}
+
+void show_credit(const Session& session, bool is_above_timeline, Gui& gui) {
+  const std::string credit = gui.glyphs.shape(session.atlas->city().credit());
+  if (credit.empty()) return;
+  const Vec2 padding{5, 2};
+  const Vec2 corner =
+      ImGui::GetIO().DisplaySize - Vec2{0, is_above_timeline ? toolbar_height + 6 : 0};
+  const Vec2 start = corner - padding - ImGui::CalcTextSize(credit.c_str());
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  list.AddRectFilled(start - padding, corner, IM_COL32(255, 255, 255, 200));
+  list.AddText(start, IM_COL32(30, 37, 48, 255), credit.c_str());
 }
 
 void show_legends(const Session& session) {

@@ -104,6 +104,8 @@ void show_mind(const proto::Mind& mind, Gui& gui);
 void show_keys(const Session& session, const OrderSender& orders);
 /// Shows a legend for each active overlay that has one.
 void show_legends(const Session& session);
+/// Names the source of the map in the bottom right corner.
+void show_credit(const Session& session, bool is_above_timeline, Gui& gui);
 /// Draws names, balloons, the selection's marker and the wiring overlay.
 void draw_annotations(const Session& session, Gui& gui);
 /// Shows the feed's error, if any, or else a loading notice until there is a city.

@@ -25,7 +25,7 @@ Path borders_file() {
 }
 
 std::vector<Country> read_countries(const Path& path) try {
-  const OsmObjects objects(read_file(path), "osm", std::nullopt);
+  const OsmObjects objects(osm_file_source(path, "osm"));
   std::map<OsmId, Ring> rings;
   std::vector<Country> countries;
   const auto add = [&](const osmium::TagList& tags, Shape shape) {
@@ -34,7 +34,7 @@ std::vector<Country> read_countries(const Path& path) try {
   };
   for (const auto& [id, way] : objects.ways) {
     for (const osmium::NodeRef& node : way->nodes()) {
-      const osmium::Location at = objects.location_of(node);
+      const osmium::Location at = node.location();
       rings[id].push_back({static_cast<float>(at.lon()), static_cast<float>(at.lat())});
     }
     add(way->tags(), {{rings.at(id)}});

@@ -6,9 +6,11 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/region/region.h"
 #include "base/text.h"
 #include "city/import/osm/map/tags.h"
-#include "city/import/osm/reader/osm_objects.h"
+#include "city/import/osm/reader/box_selection.h"
+#include "city/import/osm/reader/map_extent.h"
 
 namespace throng::city {
 namespace {
@@ -30,66 +32,17 @@ Tags tags_of(const osmium::OSMObject& object) {
   return tags;
 }
 
-LonLat lon_lat_of(osmium::Location location) {
-  return {location.lon(), location.lat()};
-}
-
-/// The bounds of the streets. An extract includes ferries and route members however far they lead,
-/// so those count only if the map has nothing else.
-osmium::Box bounds_of_streets(const OsmObjects& objects) {
-  std::set<OsmId> members;
-  for (const auto& [id, relation] : objects.relations) {
-    for (const osmium::RelationMember& member : relation->members()) {
-      if (member.type() == osmium::item_type::way) members.insert(member.ref());
-    }
-  }
-  std::array<osmium::Box, 3> by_preference;
-  for (const auto& [id, way] : objects.ways) {
-    const int rank = !way->tags().has_key("highway") ? 2 : members.contains(id) ? 1 : 0;
-    for (const osmium::NodeRef& node : way->nodes()) {
-      by_preference[rank].extend(objects.location_of(node));
-    }
-  }
-  for (const osmium::Box& box : by_preference) {
-    if (box.valid()) return box;
-  }
-  throw InputError("the map has no streets or paths{}", objects.bbox ? " within --bbox" : "");
-}
-
-Map empty_map_for(const OsmObjects& objects) {
-  constexpr float margin = 250;
-  const osmium::Box bounds = bounds_of_streets(objects);
-  const LonLat low = lon_lat_of(bounds.bottom_left());
-  const LonLat high = lon_lat_of(bounds.top_right());
-  Map map{.centre = {(low.lon + high.lon) / 2, (low.lat + high.lat) / 2}};
-  for (const LonLat corner : {low, high, LonLat{low.lon, high.lat}, LonLat{high.lon, low.lat}}) {
-    const Vec2 point = Projection(map.centre).to_local(corner);
-    if (!is_in_range(point)) {
-      throw InputError(
-          "the streets span more than {} km; cut out a part with `throng import --bbox`",
-          2 * max_coordinate / 1000);
-    }
-    map.extent.add(Box::around(point, margin));
-  }
-  return map;
-}
-
 class MapBuilder {
  public:
-  MapBuilder(const OsmObjects& objects, ImportReport& report)
-      : objects_(objects), report_(report) {}
+  MapBuilder(const OsmObjects& objects, const std::optional<GeoBounds>& bbox, ImportReport& report)
+      : objects_(objects), bbox_(bbox), report_(report) {}
 
   Map build() && {
-    report_.notes.insert(report_.notes.end(), objects_.warnings.begin(), objects_.warnings.end());
+    std::ranges::copy(objects_.header.warnings, std::back_inserter(report_.notes));
     for (const auto& [id, node] : objects_.tagged_nodes) {
       const auto position = position_of(node->location());
       if (position && map_.extent.contains(*position))
         map_.points.push_back({id, *position, tags_of(*node)});
-    }
-    for (const auto& [id, way] : objects_.ways) {
-      for (osmium::NodeRef& node : way->nodes()) {
-        node.set_location(objects_.location_of(node));
-      }
     }
     for (const auto& [id, relation] : objects_.relations) {
       if (relation->tags().has_tag("type", "multipolygon")) add_multipolygon(*relation);
@@ -120,7 +73,7 @@ class MapBuilder {
       line.points.clear();
     };
     bool is_clipped = false;
-    for (const osmium::NodeRef& node : way.nodes()) {
+    for (const osmium::NodeRef& node : nodes_within(way, bbox_)) {
       const auto position = position_of(node.location());
       if (!position || !map_.extent.contains(*position)) {
         is_clipped = true;
@@ -186,8 +139,19 @@ class MapBuilder {
       count_broken_area();
       return false;
     }
-    if (shape.bounds().overlaps(map_.extent)) map_.areas.push_back({id, std::move(shape), tags});
+    if (!shape.bounds().overlaps(map_.extent)) return true;
+    // A lake or a forest can reach farther than any city does.
+    if (!is_in_range(shape.bounds().low) || !is_in_range(shape.bounds().high))
+      shape = part_within_extent(shape);
+    if (!shape.empty()) map_.areas.push_back({id, std::move(shape), tags});
     return true;
+  }
+
+  Shape part_within_extent(const Shape& shape) try {
+    return Region::within(shape, map_.extent).shape();
+  } catch (const GeometryError&) {
+    count_broken_area();
+    return {};
   }
 
   Shape shape_of(const osmium::Area& area) const {
@@ -204,11 +168,11 @@ class MapBuilder {
   /// libosmium winds its rings in the same direction as Shape does.
   bool add_ring(Shape& shape, const osmium::NodeRefList& nodes) const {
     constexpr float min_area = 0.01F;
+    constexpr float max_reach = 3e6F;
     Ring ring;
     for (const osmium::NodeRef& node : nodes) {
-      const auto position = position_of(node.location());
-      if (!position) return false;
-      ring.push_back(*position);
+      ring.push_back(projection_.to_local(lon_lat_of(node.location())));
+      if (!(length(ring.back()) < max_reach)) return false;
     }
     ring.pop_back();
     if (std::abs(signed_area(ring)) < min_area) return false;
@@ -219,14 +183,16 @@ class MapBuilder {
   void count_broken_area() { ++report_.left_out["areas that are incomplete or broken"]; }
 
   const OsmObjects& objects_;
+  std::optional<GeoBounds> bbox_;
   ImportReport& report_;
-  Map map_ = empty_map_for(objects_);
+  Map map_ = empty_map_for(objects_, bbox_);
   Projection projection_{map_.centre};
   std::set<OsmId> multipolygon_outlines_;
 };
 
-Map build_map(const std::string& name, ImportReport& report, auto&& read_objects) try {
-  return MapBuilder(read_objects(), report).build();
+Map build_map(const std::string& name, const OsmSource& source,
+              const std::optional<GeoBounds>& bbox, ImportReport& report) try {
+  return MapBuilder(OsmObjects(bbox ? select_box(source, *bbox) : source), bbox, report).build();
 } catch (const MalformedXml& error) {
   throw InputError("{}:{}", name, error.what());
 } catch (const InputError& error) {
@@ -249,13 +215,11 @@ Map read_map(const Path& path, const std::optional<GeoBounds>& bbox, ImportRepor
                      path.string());
   if (File(path, O_RDONLY).read(1).empty())
     throw InputError("{}: the file is empty", path.string());
-  return build_map(path.string(), report, [&] {
-    return OsmObjects(read_map_bytes(path, format_of(path)), format_of(path), bbox);
-  });
+  return build_map(path.string(), osm_file_source(path, format_of(path)), bbox, report);
 }
 
 Map read_map_xml(std::string_view xml, ImportReport& report) {
-  return build_map("the map", report, [&] { return OsmObjects(xml, "osm", std::nullopt); });
+  return build_map("the map", osm_text_source(xml), std::nullopt, report);
 }
 
 }  // namespace throng::city

@@ -5,14 +5,9 @@
 #include "base/files.h"
 #include "city/compile/city_draft.h"
 #include "city/import/osm/map/map.h"
+#include "city/import/osm/reader/geo_bounds.h"
 
 namespace throng::city {
-
-/// A bounding box in degrees.
-struct GeoBounds {
-  LonLat south_west;
-  LonLat north_east;
-};
 
 bool is_map_file(const Path& path);
 

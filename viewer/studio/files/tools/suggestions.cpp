@@ -42,6 +42,7 @@ Names files_for(const std::string& what, const Item& item, const ProjectFolder& 
       {"mesh", ".obj.stl.3ds.dae.ply.osg.osgt.osgb.gltf.glb."},
       {"picture", ".png.jpg.jpeg."},
       {"map", ".osm.pbf.city.obj.gz.bz2."},
+      {"ground", ".wkt."},
       {"feed", ".zip."},
       {"script", ".lua."},
       {"rules", ".rules."}};
