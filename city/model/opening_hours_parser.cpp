@@ -43,14 +43,10 @@ std::uint8_t word_in(const auto& words, const Node& node) {
 class RuleReader {
  public:
   ParsedHours read(const Node& value) && {
-    std::optional<HoursRule::Kind> separator = HoursRule::Kind::normal;
+    const Node* before = nullptr;
     for (const auto& node : value.children) {
-      if (node->is_type<Normal>()) separator = HoursRule::Kind::normal;
-      if (node->is_type<Additional>()) separator = HoursRule::Kind::additional;
-      if (node->is_type<Fallback>()) separator = HoursRule::Kind::fallback;
-      if (!node->is_type<Rule>()) continue;
-      if (!separator) guess_ = "a missing separator was read as a semicolon";
-      read_rule(*node, std::exchange(separator, {}).value_or(HoursRule::Kind::normal));
+      if (node->is_type<Rule>()) read_rule(*node, kind_after(before));
+      before = node.get();
     }
     if (!is_valid_ || !has_verdict_) return {};
     if (!names_open_times_ && (rules_.empty() || rules_.back() != HoursRule{.is_open = false})) {
@@ -61,6 +57,15 @@ class RuleReader {
   }
 
  private:
+  HoursRule::Kind kind_after(const Node* before) {
+    using enum HoursRule::Kind;
+    if (before == nullptr) return normal;
+    if (before->is_type<Rule>()) guess_ = "a missing separator was read as a semicolon";
+    return before->is_type<Additional>() ? additional
+           : before->is_type<Fallback>() ? fallback
+                                         : normal;
+  }
+
   void read_rule(const Node& node, HoursRule::Kind kind) {
     HoursRule rule{.kind = kind};
     for (const auto& part : node.children) {

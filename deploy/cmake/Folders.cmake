@@ -36,7 +36,8 @@ throng_folder(city/import/osm/map USES base/toml city/compile)
 throng_folder(city/import/osm/scenery USES city/import/osm/map)
 throng_folder(city/import/osm/streets USES city/import/osm/scenery)
 throng_folder(city/import/osm/passages USES city/import/osm/streets)
-throng_folder(city/import/osm/reader USES city/import/osm/map PUBLIC osmium PRIVATE EXPAT::EXPAT)
+throng_folder(city/import/osm/reader USES city/import/osm/map PUBLIC osmium PRIVATE BZip2::BZip2
+  EXPAT::EXPAT)
 throng_folder(city/import/osm/road_network USES city/import/osm/streets)
 throng_folder(city/import/osm USES city/import/osm/passages city/import/osm/reader
   city/import/osm/road_network)
