@@ -23,6 +23,33 @@ static_assert(RightOfWay::claimed_length + std::max(blocking_distance, queue_dis
 constexpr std::uint32_t max_hops = 160;
 constexpr std::uint32_t hops_for_sharing = 4;
 
+/// Somebody who is backed into a bend of a narrow way cannot yield as `wanted`, and goes on along
+/// the way instead. `from_holder` is the direction to them from the person whom they yield to.
+Vec2 retreat_round_bend(Vec2 wanted, Vec2 at, Vec2 from_holder, const city::WallGrid& walls) {
+  constexpr float step = 0.5F;
+  constexpr float look_ahead = 1.2F;
+  constexpr float narrow_width = 1;
+  constexpr float sharpest_bend_cosine = -0.75F;
+  constexpr int directions = 16;
+  constexpr Vec2 turn{0.92388F, 0.38268F};
+  const auto room = [&](Vec2 way) { return walls.free_distance(at, way, look_ahead); };
+  if (room(wanted) > step || room(from_holder) > step) return wanted;
+  Vec2 best = wanted;
+  float best_score = 0;
+  Vec2 way = wanted;
+  for (int count = 0; count < directions; ++count) {
+    way = way * turn.x + left_of(way) * turn.y;
+    const float score = room(way) + 0.1F * dot(way, from_holder);
+    if (dot(way, from_holder) < sharpest_bend_cosine || score <= best_score) continue;
+    best = way;
+    best_score = score;
+  }
+  const Vec2 along = at + best * step;
+  const float width = walls.free_distance(along, left_of(best), narrow_width) +
+                      walls.free_distance(along, right_of(best), narrow_width);
+  return room(best) > step && width < narrow_width ? unit(best) : wanted;
+}
+
 }  // namespace
 
 /// One round of negotiation.
@@ -133,8 +160,10 @@ struct RightOfWay::Round : SteeringContext {
       } else {
         // Behind the first to yield, people retreat the way they came, even around a bend.
         const Vec2 outwards = left + side_bias > 0 ? left_of(direction) : right_of(direction);
-        passed.yield_direction =
-            unit(direction + (is_yielding && passed.course != Vec2{} ? -passed.course : outwards));
+        const Vec2 at = bodies.position_at(slot);
+        passed.yield_direction = retreat_round_bend(
+            unit(direction + (is_yielding && passed.course != Vec2{} ? -passed.course : outwards)),
+            at, unit(at - body.position), atlas.walls(bodies.columns().level[slot]));
         kept.contested_at = tick;
       }
       offers.emplace_back(bodies.id_at(slot), passed);

@@ -15,25 +15,56 @@ Region with_cracks_closed(const Region& region) {
   }
 }
 
+Region union_in(const Box& box, Level level, std::initializer_list<GroundEffect> effects,
+                std::span<const GroundPiece> pieces, const BoxIndex& piece_index) {
+  std::vector<Region> parts;
+  for (const std::uint32_t index : piece_index.overlapping(box)) {
+    const GroundPiece& piece = pieces[index];
+    if (piece.level == level && std::ranges::count(effects, piece.effect) > 0)
+      parts.push_back(Region::within(piece.shape, box));
+  }
+  return Region::union_of(std::move(parts));
+}
+
+/// A scrap is at most this many metres across.
+constexpr float max_scrap_size = 6;
+
+/// Where guessed sidewalks meet paths and kerbs, they enclose scraps of land that are paved in
+/// reality. Left out, these would be pillars, and bays in which a crowd traps people.
+Region scraps_between(const Region& streets, const Region& roadside, const Box& box) {
+  constexpr float touching_distance = 0.05F;
+  std::vector<Region> scraps;
+  for (const Ring& ring : streets.shape().rings) {
+    const Shape hole{{{ring.rbegin(), ring.rend()}}};
+    const Vec2 size = hole.bounds().size();
+    if (signed_area(ring) > 0 || std::max(size.x, size.y) > max_scrap_size) continue;
+    // The overlap leaves no crack between the scrap and its neighbours.
+    Region scrap = Region::within(Region(hole).grown(touching_distance).shape(), box);
+    if (!(scrap & roadside).empty()) scraps.push_back(std::move(scrap));
+  }
+  return Region::union_of(std::move(scraps));
+}
+
 }  // namespace
 
 Shape floor_in(const Box& box, Level level, std::span<const GroundPiece> pieces,
                const BoxIndex& piece_index) {
-  const std::vector<std::uint32_t> near = piece_index.overlapping(box);
   const auto all = [&](GroundEffect effect) {
-    std::vector<Region> parts;
-    for (const std::uint32_t index : near) {
-      const GroundPiece& piece = pieces[index];
-      if (piece.effect == effect && piece.level == level)
-        parts.push_back(Region::within(piece.shape, box));
-    }
-    return Region::union_of(std::move(parts));
+    return union_in(box, level, {effect}, pieces, piece_index);
   };
 
   const Region carriageway = all(GroundEffect::carriageway);
   const Region roadside = all(GroundEffect::roadside) - carriageway;
+  Region open = all(GroundEffect::open);
+  if (!roadside.empty()) {
+    const Region streets =
+        union_in(box.grown(max_scrap_size), level,
+                 {GroundEffect::roadside, GroundEffect::path, GroundEffect::carriageway}, pieces,
+                 piece_index);
+    open = open | scraps_between(streets, roadside, box);
+  }
   const Region ways = roadside | all(GroundEffect::path);
-  Region floor = ways | (all(GroundEffect::open) - carriageway);
+  Region floor = ways | (open - carriageway);
   if (!floor.empty()) {
     floor = with_cracks_closed(floor) - (all(GroundEffect::barrier) - ways) -
             (all(GroundEffect::fence) - roadside) - all(GroundEffect::building);

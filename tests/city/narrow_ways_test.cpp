@@ -181,6 +181,36 @@ TEST(NarrowWays, ARouteSqueezesThroughASlitOnlyToSaveALongWay) {
   EXPECT_NEAR(length_with_wall(45), 6, 0.5);
 }
 
+TEST(NarrowWays, AMapsNarrowWaysKeepTheirWidthAndStayConnected) {
+  // A footway, steps up to a bridge that turns at once, steps down, and an alley with a door.
+  const SketchedCity city(
+      MapSketch()
+          .line({{-40, -9}, {-20, 3}}, "highway=footway,width=0.5")
+          .line({{-20, 3}, {-10, 9}}, "highway=steps,width=0.5,layer=1")
+          .line({{-10, 9}, {0, -9}, {10, 0}}, "highway=footway,width=0.5,bridge=yes,layer=1")
+          .line({{10, 0}, {10, 9}, {40, 9}}, "highway=footway,width=0.5")
+          .box({{20, 9.25F}, {30, 20}}, "building=yes,name=Alley Inn,amenity=pub")
+          .box({{20, -2}, {30, 8.75F}}, "building=garage"));
+  const Route route = city.route({-39, -8.4F}, "Alley Inn").route;
+  ASSERT_FALSE(route.empty());
+  EXPECT_TRUE(std::ranges::count(route.waypoints, 1, &Waypoint::level) > 0);
+  EXPECT_NEAR(city.atlas.walls().clearance({-30, -3}), 0.25, 0.02);
+  EXPECT_FALSE(city.atlas.city().spawn_points.empty());
+}
+
+TEST(GeneratedGround, AScrapBetweenSidewalksAndAPathIsPaved) {
+  // Each path cuts off the corner of two streets, which leaves a triangle behind their sidewalks.
+  const SketchedCity city(
+      MapSketch()
+          .line(east_west, "highway=residential,width=6,sidewalk=both")
+          .line({{0, -100}, {0, 0}, {0, 100}}, "highway=residential,width=6,sidewalk=both")
+          .line({{4, 12}, {12, 4}}, "highway=footway,width=2")
+          .line({{-4, -40}, {-40, -4}}, "highway=footway,width=2"));
+  EXPECT_TRUE(city.is_walkable({6.4F, 6.4F}));
+  EXPECT_FALSE(city.is_walkable({-14, -14}));
+  EXPECT_FALSE(city.is_walkable({1, 30}));
+}
+
 std::string walkers_on(const Region& floor, const std::string& more) {
   return fmt::format("[city]\nwalkable = '{}'\n{}", floor.wkt(0, 0, 3), more);
 }
@@ -209,12 +239,16 @@ TEST(NarrowWays, AWalkerGetsThroughTheTightestGapThatARouteTakes) {
   }
 }
 
-TEST(NarrowWays, PeopleWhoMeetInALongPathAllGetThrough) {
-  const Line path{{5, 5}, {25, 5}, {30, 12}, {45, 5}};
-  const Region floor = Region(Shape::of({{1, 1}, {9, 9}})) | Region(Shape::of({{41, 1}, {49, 9}})) |
-                       Region::along(path, 0.3F);
-  tests::TestWorld world(walkers_on(floor, walker({3, 5}, {47, 3}) + walker({47, 5}, {3, 3})));
-  EXPECT_TRUE(all_arrive(world, 180));
+TEST(NarrowWays, PeopleWhoMeetInAWindingPathAllGetThrough) {
+  const Line path{{5, 5}, {18, 5}, {18, 9}, {24, 9}, {24, 2}, {30, 2}, {28, 8}, {45, 5}};
+  for (const float width : {0.5F, 0.6F}) {
+    const Region floor = Region(Shape::of({{1, 1}, {9, 9}})) |
+                         Region(Shape::of({{41, 1}, {49, 9}})) | Region::along(path, width / 2);
+    tests::TestWorld world(walkers_on(floor, walker({3, 5}, {47, 3}) + walker({47, 5}, {3, 3}) +
+                                                 walker({3, 7}, {47, 7}) +
+                                                 walker({47, 7}, {3, 7})));
+    EXPECT_TRUE(all_arrive(world, 400)) << width;
+  }
 }
 
 /// The walker's goal is at (3, 3).
