@@ -106,6 +106,25 @@ TEST(Sidewalks, GoRoundATurningCircle) {
   EXPECT_LT(metres_on_foot(city, {80, 4.2F}, {109, 0}), 45);
 }
 
+TEST(Sidewalks, AreNotSqueezedBetweenTwoCarriageways) {
+  const SketchedCity city(
+      MapSketch()
+          .line({{-100, -3.7F}, {0, -3.7F}, {100, -3.7F}}, "highway=primary,oneway=yes,lanes=2")
+          .line({{100, 3.7F}, {-100, 3.7F}}, "highway=primary,oneway=yes,lanes=2")
+          .point({0, -3.7F}, "highway=crossing"));
+  EXPECT_FALSE(city.is_walkable({50, 0}));
+  EXPECT_LT(metres_on_foot(city, {0, -8}, {0, 8}), 17);
+}
+
+TEST(Sidewalks, InAnArcadeKeepTheirWidthAndPeopleOffTheMainRoad) {
+  const SketchedCity city(MapSketch()
+                              .line({{-100, -2.5F}, {100, -2.5F}}, "highway=primary")
+                              .line({{-100, 2.5F}, {100, 2.5F}}, "highway=footway,footway=sidewalk")
+                              .box({{-30, 0}, {30, 20}}, "building=yes"));
+  EXPECT_FALSE(city.is_walkable({0, -2.5F}));
+  EXPECT_TRUE(city.is_walkable({0, 3.9F}));
+}
+
 MapSketch four_arms() {
   MapSketch sketch;
   return sketch.line({{-100, 0}, {-9, 0}, {0, 0}, {100, 0}}, "highway=primary")

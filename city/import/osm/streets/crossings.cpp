@@ -189,7 +189,7 @@ class CrossingPlanner {
   }
 
   static bool has_ground(const Corner& corner) {
-    return corner.is_walked() || corner.has(Sidewalk::mapped);
+    return corner.is_walked() || corner.has(Sidewalk::mapped) || corner.has(Sidewalk::displaced);
   }
 
   void cross_if_needed(const RoadNode& node, const Corners& corners) {

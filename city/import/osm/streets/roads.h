@@ -47,7 +47,13 @@ struct StreetBounds {
   }
 };
 
-enum class Sidewalk : std::uint8_t { none, mapped, generated };
+enum class Sidewalk : std::uint8_t {
+  none,
+  mapped,
+  generated,
+  /// Another carriageway runs alongside, and leaves no room for one.
+  displaced,
+};
 
 /// The layout of a stretch of road, fitted to the buildings and footways beside it.
 struct CrossSection {
@@ -68,7 +74,7 @@ struct RoadPiece {
   const Way* way = nullptr;
   Segment centre;
   CrossSection section;
-  /// The distance from the centre line to the middle of each sidewalk.
+  /// The distance from the centre line to the middle of each sidewalk, or of what displaces it.
   std::array<float, 2> to_sidewalk{};
   /// A node id is zero where a long segment was subdivided.
   OsmId from_node = 0;
@@ -103,8 +109,29 @@ using RoadWidths = std::map<std::pair<OsmId, OsmId>, float>;
 
 void record_widths(const Road& road, RoadWidths& widths);
 
+/// The centre lines of the roads on one level.
+class RoadLines {
+ public:
+  RoadLines(std::span<const Way> ways, Level level);
+
+  const SegmentIndex& index() const { return index_; }
+  /// Returns null if no road is within `radius`.
+  const Way* nearest(Vec2 point, float radius) const;
+
+ private:
+  SegmentIndex index_;
+  std::vector<const Way*> way_of_segment_;
+};
+
+/// What lies beside the roads of one level.
+struct RoadSurroundings {
+  const SegmentIndex& footways;
+  const SegmentIndex& building_walls;
+  const RoadLines& roads;
+};
+
 /// Fits a road between its buildings, and finds where it has a mapped sidewalk and where it needs a
 /// generated one.
-Road fit_road(const Way& way, const SegmentIndex& footways, const SegmentIndex& building_walls);
+Road fit_road(const Way& way, const RoadSurroundings& around);
 
 }  // namespace throng::city

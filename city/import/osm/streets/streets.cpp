@@ -29,16 +29,12 @@ Region without(Region region, const Region& cut) {
 class StreetDrafter {
  public:
   StreetDrafter(std::span<const Way> ways, const StreetBounds& bounds, CityDraft& draft)
-      : ways_(ways), level_(ways.front().level), bounds_(bounds), draft_(draft) {
-    for (const Way& way : ways) {
-      if (way.profile.use == WayUse::road)
-        road_of_segment_.insert(road_of_segment_.end(), way.line->points.size() - 1, way.line);
-    }
-  }
+      : ways_(ways), level_(ways.front().level), bounds_(bounds), draft_(draft) {}
 
   void fit_roads(std::vector<Road>& roads) const {
     for (const Way& way : ways_) {
-      if (way.is_road()) roads.push_back(fit_road(way, footways_, bounds_.building_walls));
+      if (way.is_road())
+        roads.push_back(fit_road(way, {footways_, bounds_.building_walls, roads_}));
     }
   }
 
@@ -48,7 +44,7 @@ class StreetDrafter {
     for (const Road& road : roads) {
       const Way& way = *road.front().way;
       if (way.level == level_ && way.profile.use == WayUse::road)
-        draft_.try_import([&] { add_road(road); });
+        draft_.try_import([&] { add_road(road, nodes); });
     }
     for (const Way& way : ways_) {
       draft_.try_import([&] {
@@ -78,14 +74,14 @@ class StreetDrafter {
   }
 
   std::string_view road_near(Vec2 point) const {
-    const auto nearest = roads_.nearest_segment(point, max_sidewalk_offset);
-    return nearest ? road_of_segment_[*nearest]->tags["name"] : "";
+    const Way* road = roads_.nearest(point, max_sidewalk_offset);
+    return road != nullptr ? road->line->tags["name"] : "";
   }
 
   bool runs_beside_road(const Segment& step) const {
     constexpr float min_cosine = 0.9F;
-    const auto from = roads_.nearest(step.from, max_sidewalk_offset);
-    const auto to = roads_.nearest(step.to, max_sidewalk_offset);
+    const auto from = roads_.index().nearest(step.from, max_sidewalk_offset);
+    const auto to = roads_.index().nearest(step.to, max_sidewalk_offset);
     return from && to && distance(*from, *to) > min_cosine * step.length();
   }
 
@@ -117,10 +113,11 @@ class StreetDrafter {
 
   /// Returns the roads round those nodes of a way at which it does not take people across. A map
   /// draws a way up to the centre line, but its ground must end at the kerb.
-  Region roads_met_by(const Way& way, const RoadNodes& nodes, bool with_sidewalks) const {
+  Region roads_met_by(const Way& way, std::span<const OsmId> ids, const RoadNodes& nodes,
+                      bool with_sidewalks) const {
     constexpr float reach = 8;
     std::vector<Region> parts;
-    for (const OsmId id : way.line->nodes) {
+    for (const OsmId id : ids) {
       const RoadNode* node = nodes.find(id);
       if (node == nullptr || !(way.is_road() || node->forbids_crossing())) continue;
       std::vector<Arm> arms = node->arms;
@@ -141,7 +138,7 @@ class StreetDrafter {
   void add_footway(const Way& way, const RoadNodes& nodes) {
     const MapLine& line = *way.line;
     const auto [kind, counted_as] = kind_of(way.profile.use);
-    const Region roads = roads_met_by(way, nodes, false);
+    const Region roads = roads_met_by(way, way.line->nodes, nodes, false);
     const auto shape_along = [&](const Line& points, Region::EndCap ends) {
       return without(Region::along(points, way.profile.half_width, ends), roads).shape();
     };
@@ -168,10 +165,10 @@ class StreetDrafter {
   }
 
   void add_shared_way(const Way& way, const RoadNodes& nodes) {
-    const Region roads = roads_met_by(way, nodes, false);
+    const Region roads = roads_met_by(way, way.line->nodes, nodes, false);
     // The sidewalk runs on across the mouth of a minor way.
     add_shared_street(way, way.line->points, way.profile.half_width,
-                      roads_met_by(way, nodes, way.is_minor()));
+                      roads_met_by(way, way.line->nodes, nodes, way.is_minor()));
     add_passage(way, way.line->points, way.profile.half_width, roads);
     ++draft_.report.found["shared streets"];
   }
@@ -190,7 +187,11 @@ class StreetDrafter {
   void add_passage(const Way& way, const Line& centre, float half_width, const Region& roads) {
     constexpr float shelter_spacing = 10;
     const bool is_roofed = way.profile.is_roofed;
-    const float reach = std::min(half_width, is_roofed ? 1.5F : 0.9F);
+    bool is_arcade = false;
+    for (std::size_t i = 1; way.profile.use == WayUse::sidewalk && i < centre.size(); ++i) {
+      is_arcade = is_arcade || bounds_.building_walls.crosses({centre[i - 1], centre[i]});
+    }
+    const float reach = std::min(half_width, is_roofed || is_arcade ? 1.5F : 0.9F);
     // Round ends would cut into every building whose door a path leads to.
     const Region passage = without(
         Region::along(centre, reach, is_roofed ? Region::EndCap::round : Region::EndCap::flat),
@@ -202,11 +203,11 @@ class StreetDrafter {
     }
   }
 
-  void add_road(const Road& road) {
+  void add_road(const Road& road, const RoadNodes& nodes) {
     for (auto first = road.begin(); first != road.end();) {
       const auto differs = [&](const RoadPiece& piece) { return piece.section != first->section; };
       const auto end = std::find_if(first + 1, road.end(), differs);
-      add_stretch({first, end});
+      add_stretch({first, end}, nodes);
       if (first != road.begin() && (first - 1)->section.is_shared)
         wrap_end(*first, first->centre.from);
       if (end != road.end() && end->section.is_shared) wrap_end(*first, (end - 1)->centre.to);
@@ -224,7 +225,7 @@ class StreetDrafter {
   }
 
   /// All the pieces must have the same cross-section.
-  void add_stretch(std::span<const RoadPiece> pieces) {
+  void add_stretch(std::span<const RoadPiece> pieces, const RoadNodes& nodes) {
     const Way& way = *pieces.front().way;
     const MapLine& line = *way.line;
     const CrossSection& section = pieces.front().section;
@@ -234,8 +235,10 @@ class StreetDrafter {
     }
     if (section.is_shared) {
       ++draft_.report.inferred["stretches of road too narrow for sidewalks"];
-      add_shared_street(way, centre, section.half_width, {});
-      return add_passage(way, centre, section.half_width, {});
+      const Region roads = roads_met_by(
+          way, std::array{pieces.front().from_node, pieces.back().to_node}, nodes, false);
+      add_shared_street(way, centre, section.half_width, roads);
+      return add_passage(way, centre, section.half_width, roads);
     }
 
     const Region roadway = Region::along(centre, section.half_width);
@@ -279,7 +282,7 @@ class StreetDrafter {
   }
 
   bool is_open(const Segment& link) const {
-    return !roads_.crosses(link) && !bounds_.block(link, level_);
+    return !roads_.index().crosses(link) && !bounds_.block(link, level_);
   }
 
   void add_junction(const RoadNode& node) {
@@ -377,9 +380,7 @@ class StreetDrafter {
   const StreetBounds& bounds_;
   CityDraft& draft_;
   SegmentIndex footways_ = index_ways(ways_, level_, {WayUse::footway, WayUse::sidewalk});
-  SegmentIndex roads_ = index_ways(ways_, level_, {WayUse::road});
-  /// The map line of each segment in `roads_`.
-  std::vector<const MapLine*> road_of_segment_;
+  RoadLines roads_{ways_, level_};
   StreetLines lines_;
 };
 
