@@ -15,6 +15,19 @@ Region with_cracks_closed(const Region& region) {
   }
 }
 
+/// Kerbs, fences and buildings cut thin strips and spikes from the ground, in which people would
+/// get wedged. The limit is just under the narrowest way that a map can give.
+Region without_slivers(const Region& region) {
+  constexpr float max_sliver_width = 0.46F;
+  // Growing a little too far leaves the rest of the outline exactly as it is.
+  constexpr float overshoot = 0.02F;
+  try {
+    return region & region.grown(-max_sliver_width / 2).grown(max_sliver_width / 2 + overshoot);
+  } catch (const GeometryError&) {
+    return region | Region();
+  }
+}
+
 Region union_in(const Box& box, Level level, std::initializer_list<GroundEffect> effects,
                 std::span<const GroundPiece> pieces, const BoxIndex& piece_index) {
   std::vector<Region> parts;
@@ -68,6 +81,7 @@ Shape floor_in(const Box& box, Level level, std::span<const GroundPiece> pieces,
   if (!floor.empty()) {
     floor = with_cracks_closed(floor) - (all(GroundEffect::barrier) - ways) -
             (all(GroundEffect::fence) - roadside) - all(GroundEffect::building);
+    floor = without_slivers(floor);
   }
   constexpr float simplify_tolerance = 0.005F;
   return ((floor | all(GroundEffect::passage)) - all(GroundEffect::locked_gate))

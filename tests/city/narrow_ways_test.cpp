@@ -211,6 +211,19 @@ TEST(GeneratedGround, AScrapBetweenSidewalksAndAPathIsPaved) {
   EXPECT_FALSE(city.is_walkable({1, 30}));
 }
 
+TEST(GeneratedGround, AGapBetweenBuildingsIsEitherClosedToBodiesOrOpenToRoutes) {
+  for (const float width : {0.3F, 0.42F, 0.5F, 0.7F}) {
+    const SketchedCity city(MapSketch()
+                                .line({{-60, -60}, {60, -60}}, "highway=footway")
+                                .line({{-60, 60}, {60, 60}}, "highway=footway")
+                                .box({{-30, -10}, {30, 10}}, "leisure=park")
+                                .box({{-5, -11}, {5, 0}}, "building=garage")
+                                .box({{-5, width}, {5, 11}}, "building=garage"));
+    EXPECT_EQ(city.is_walkable({0, width / 2}), width >= 0.5F) << width;
+    EXPECT_EQ(route_between(city.router, {-20, 0}, {20, 0}).empty(), width < 0.5F) << width;
+  }
+}
+
 std::string walkers_on(const Region& floor, const std::string& more) {
   return fmt::format("[city]\nwalkable = '{}'\n{}", floor.wkt(0, 0, 3), more);
 }
