@@ -39,7 +39,8 @@ def run_with(feed, *options):
 
 def test_the_default_date_has_a_bus_on_the_map_and_is_printed_and_reported(feed):
     done, run = run_with(feed)
-    assert [event["what"] for event in run.events() if event["type"] == "called"] == ["West", "East"]
+    calls = [event["what"] for event in run.events() if event["type"] == "called"]
+    assert calls == ["West", "East"]
     assert "Tuesday 2024-03-05" in done.stdout
     assert run.summary()["date"] == "2024-03-05"
     assert "Tuesday 2024-03-05" in (run.out / "report.html").read_text()
