@@ -116,8 +116,10 @@ void AccessFinder::add_entrances(std::span<const DoorCandidate> doors) {
       entrance.doorstep = candidate.access.point;
       candidate.access.entrance = city_.entrances.add(entrance);
       entrances_by_building_[building].push_back(candidate.access);
-      if (const OpeningHours& open = candidate.door->open; !open.is_always())
+      if (const OpeningHours& open = candidate.door->open; !open.is_always()) {
         city_.timed_closures.push_back({.open = open, .doors = {candidate.access.entrance}});
+        timed_doors_.insert(candidate.access.entrance);
+      }
     }
   }
   share_entrances();
@@ -208,7 +210,12 @@ void AccessFinder::add_place(Site site) {
     const auto separation = [&](const AccessPoint& access) {
       return distance(access.point, place.position.point);
     };
-    place.access_points = {std::ranges::min(place.access_points, {}, separation)};
+    // While the nearest entrance is closed, people take the next.
+    std::vector<AccessPoint>& doors = place.access_points;
+    std::ranges::stable_sort(doors, {}, separation);
+    const auto last = std::ranges::find_if(
+        doors, [&](const AccessPoint& access) { return !timed_doors_.contains(access.entrance); });
+    if (last != doors.end()) doors.erase(last + 1, doors.end());
   }
   for (const AccessPoint& access : place.access_points) {
     if ((place.activities & mask_of(PlaceActivity::shop)) == 0 || !access.entrance) continue;

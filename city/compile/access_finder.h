@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "city/compile/city_draft.h"
 #include "city/compile/segment_index.h"
 #include "city/mesh/walk_graph.h"
@@ -42,6 +44,7 @@ class AccessFinder {
   /// The id that the city uses for each of the graph's networks.
   Table<NetworkId, NetworkId> stored_ids_;
   std::map<SolidId, std::vector<AccessPoint>> entrances_by_building_;
+  std::set<EntranceId> timed_doors_;
 };
 
 }  // namespace throng::city

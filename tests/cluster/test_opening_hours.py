@@ -25,7 +25,7 @@ def spot(name, x, y, level=0):
 
 
 def walker(x, y, goal):
-    return f'[[crowd]]\npositions = [[{x}, {y}]]\nspeed = 1.5\ngoal = "{goal}"\n'
+    return f'[[crowd]]\npositions = [[{x}, {y}]]\nspeed = 1.5\nspeed_spread = 0\ngoal = "{goal}"\n'
 
 
 @pytest.fixture
@@ -183,9 +183,9 @@ def test_a_users_closure_and_the_hours_do_not_lift_each_other(play, start, tmp_p
         done = play(sketch, walker(-10, 0, "Loaf") + changes, 120, out=f"run{free_at}")
         assert free_at <= events(done, "unblocked")[0]["time"] < free_at + 3
     cluster = start(tmp_path / "map.osm")
-    refusal = call("console", "--connect", cluster.out, input='reopen "Loaf"\nreopen "Opening hours 0"\n')
-    assert "closed until 08:01 on Wednesday by the map's opening hours" in refusal.stdout + refusal.stderr
-    assert "nothing is closed" in refusal.stdout + refusal.stderr
+    for name, error in (("Loaf", "closed until 08:01 on Wednesday by the map's opening hours"),
+                        ("Opening hours 0", "nothing is closed")):
+        assert error in call("console", "--connect", cluster.out, input=f'reopen "{name}"').stderr
 
 
 def test_the_result_is_the_same_across_a_checkpoint_and_on_two_ranks(play, tmp_path):
