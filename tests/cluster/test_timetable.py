@@ -57,3 +57,10 @@ def test_what_does_not_run_gets_a_warning(feed, options, words):
 def test_check_names_the_trips_on_demand(feed):
     done = call("check", feed)
     assert done.returncode == 0 and "by_phone" in done.stderr
+
+
+def test_a_zip_of_several_feeds_is_refused(feed):
+    with zipfile.ZipFile(feed, "a") as archive:
+        archive.writestr("last year/stop_times.txt", "")
+    done = call("check", feed)
+    assert done.returncode == 2 and "holds several feeds" in done.stderr

@@ -116,6 +116,17 @@ TEST_F(Schedule, NoKindOfTripLeavesEarly) {
   }
 }
 
+TEST_F(Schedule, ADriverWithTimeInHandEasesOffUnlessSomebodyIsBehind) {
+  add_trip("7", {"west,8:00:30,8:00:30", "east,8:05,8:05"});
+  const auto seconds_to_middle = [&] {
+    TestWorld world(scenario());
+    return Watch(world, 2 * minute).leaves("7", 0) - 30;
+  };
+  EXPECT_GT(seconds_to_middle(), 38);
+  add_trip("9", {"west,8:00:40,8:00:40,1,1,0", "east,8:01,8:01"});
+  EXPECT_LT(seconds_to_middle(), 35);
+}
+
 TEST_F(Schedule, ABusDoesNotWaitForAnEstimateAndNobodyCountsOnIt) {
   add_trip("7", {"west,8:00:30,8:00:30", "middle,8:05,8:05,,,0", "east,8:09,8:09"});
   TestWorld world(scenario());

@@ -105,8 +105,12 @@ int FeedRow::option(std::string_view column, int max_value, int otherwise) const
 
 Feed::Feed(Path path) : path_(std::move(path)) {
   const auto note = [&](const std::string& name) {
-    if (!name.starts_with("__MACOSX"))
-      files_.emplace(boost::to_lower_copy(Path(name).filename().string()), name);
+    const std::string table = boost::to_lower_copy(Path(name).filename().string());
+    if (name.starts_with("__MACOSX") || files_.emplace(table, name).second ||
+        table != "stop_times.txt")
+      return;
+    throw InputError("{}: holds several feeds, with {} and {}; unpack it and name one folder",
+                     path_.string(), to_valid_utf8(files_.at(table)), to_valid_utf8(name));
   };
   if (std::filesystem::is_directory(path_)) {
     for (const auto& entry : std::filesystem::directory_iterator(path_)) {

@@ -143,7 +143,6 @@ SignedTick Buses::boarding_time(ObjectId bus, const BusTrip& trip, std::uint32_t
 bool Buses::should_make_way(const Bus& bus, Tick now) const {
   constexpr SignedTick min_absence = 20 * ticks_per_second;
   constexpr SignedTick time_per_rider = 3 * ticks_per_second / 2;
-  constexpr float max_queue_gap = 50;
   const SignedTick time_left = earliest_departure(bus.trip, bus.call) - now - min_absence;
   if (time_left < 0 ||
       time_left < boarding_time(bus.object, bus.trip, bus.call) +
@@ -152,19 +151,12 @@ bool Buses::should_make_way(const Bus& bus, Tick now) const {
   const BusLine& line = lines_[bus.trip.line];
   const TrackId lane = streets_[bus.vehicle].legs.front().track;
   const float along = stop_of(bus).along;
-  const auto is_held_up = [&](const Streets::Entry& entry) {
-    const Vehicle& other = streets_[entry.id];
-    const float behind = other.metres_to(entry.start + along);
-    return entry.id != bus.vehicle && behind > 0 && behind < max_queue_gap && other.is_stopped() &&
-           other.stop_reason != StopReason::bus_stop;
-  };
   const auto is_kept_off_the_road = [&](const PendingTrip& pending) {
     const BusLine& other = lines_[pending.trip.line];
     return other.ways[other.calls[pending.call].step] == line.ways[call_of(bus).step] &&
            (!pending.object || now + min_absence > earliest_departure(pending.trip, pending.call));
   };
-  return (std::ranges::any_of(streets_.expected_on(lane), is_held_up) ||
-          std::ranges::any_of(pending_, is_kept_off_the_road) ||
+  return (has_follower(bus, true) || std::ranges::any_of(pending_, is_kept_off_the_road) ||
           !streets_.is_uncontested(lane, bus_kind, {along, along})) &&
          !starting_points(line, bus.call, 0).empty();
 }

@@ -92,7 +92,7 @@ void Buses::update_boarding(Bus& bus, Tick now) {
     return start_alighting(bus);
   if (dwell < min_dwell || is_early) return;
   report_stop_call(bus, false);
-  leave_stop(bus);
+  leave_stop(bus, now);
 }
 
 // A late bus stops only on request. Where nobody may get on or off, only an early one stops.
@@ -110,8 +110,41 @@ bool Buses::may_skip_stop(const Bus& bus, Tick now) const {
          !(ends_here(bus) && passengers_.count_in(bus.object) > 0);
 }
 
-void Buses::leave_stop(Bus& bus) {
-  if (!ends_here(bus)) return head_for_call(bus, bus.call + 1);
+// A driver with time in hand eases off, rather than arrive minutes early.
+float Buses::speed_factor_for(const Bus& bus, Tick now) const {
+  constexpr float least = 0.6F;
+  /// For lights and traffic, as a factor on the driving time and in seconds.
+  constexpr float delay_factor = 1.5F;
+  constexpr float margin = 30;
+  const std::span<const BusLine::Call> leg = calls_from(bus.trip, bus.call - 1);
+  const float needed = delay_factor * (leg[1].driving_seconds - leg[0].driving_seconds);
+  const SignedTick ticks_left = lines_.due(bus.trip, bus.call, &CallTimes::arrival) - now;
+  const float allowed = static_cast<float>(ticks_left) * seconds_per_tick - margin;
+  return leg[1].rules.is_timepoint && allowed > std::max(needed, 0.0F)
+             ? std::max(needed / allowed, least)
+             : 1;
+}
+
+bool Buses::has_follower(const Bus& bus, bool must_be_held_up) const {
+  constexpr float max_gap = 50;
+  const Vehicle& vehicle = streets_[bus.vehicle];
+  const PathLeg& leg = vehicle.legs.front();
+  return std::ranges::any_of(streets_.expected_on(leg.track), [&](const Streets::Entry& entry) {
+    const Vehicle& other = streets_[entry.id];
+    const float gap = other.metres_to(entry.start + vehicle.offset - leg.start);
+    const bool is_held_up = other.is_stopped() && other.stop_reason != StopReason::bus_stop;
+    return entry.id != bus.vehicle && gap > 0 && gap < max_gap && (is_held_up || !must_be_held_up);
+  });
+}
+
+void Buses::leave_stop(Bus& bus, Tick now) {
+  float& speed_factor = streets_[bus.vehicle].speed_factor;
+  if (!ends_here(bus)) {
+    head_for_call(bus, bus.call + 1);
+    speed_factor = speed_factor_for(bus, now);
+    return;
+  }
+  speed_factor = 1;
   const BusLine& line = lines_[bus.trip.line];
   bus.phase = Bus::Phase::leaving;
   streets_[bus.vehicle].next_stop = {};
@@ -140,7 +173,9 @@ void Buses::update(Tick now) {
       arrive(bus, now);
     const bool is_check_tick = now % check_period == 0;
     if (is_check_tick && bus.phase == Bus::Phase::driving && may_skip_stop(bus, now))
-      leave_stop(bus);
+      leave_stop(bus, now);
+    if (is_check_tick && vehicle.speed_factor < 1 && has_follower(bus, false))
+      streets_[bus.vehicle].speed_factor = 1;
     if (is_check_tick && bus.has_doors_open()) update_call(bus, now);
     const BusPose pose{bus.object, streets_.footprint_at(vehicle, vehicle.offset),
                        streets_.level_of(vehicle),

@@ -137,7 +137,10 @@ class Buses {
   void update_call(Bus& bus, Tick now);
   void update_boarding(Bus& bus, Tick now);
   bool may_skip_stop(const Bus& bus, Tick now) const;
-  void leave_stop(Bus& bus);
+  /// The share of the speed limits at which a bus that has just left a stop drives to the next.
+  float speed_factor_for(const Bus& bus, Tick now) const;
+  bool has_follower(const Bus& bus, bool must_be_held_up) const;
+  void leave_stop(Bus& bus, Tick now);
   void report_stop_call(const Bus& bus, bool has_begun);
 
   // Planning rides, in ride_planning.cpp.
