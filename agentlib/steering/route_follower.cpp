@@ -104,8 +104,13 @@ bool RouteFollower::has_passed_gate() const {
   const bool is_beyond = dot(position_ - waypoint, route_.forward_at(person_.leg)) >= 0;
   // Changing level as early as possible keeps everybody from converging on the joint's one point.
   if (route_.changes_level_at(person_.leg)) {
+    constexpr float same_height = 0.05F;
+    constexpr float at_joint = 0.7F;
     const Level next = route_.waypoints[person_.leg + 1].level;
-    return context_.atlas.has_standing_room({position_, next}) &&
+    const bool is_level =
+        std::abs(context_.atlas.height_at({position_, next}) - body_.z) < same_height;
+    return (is_level || separation < at_joint) &&
+           context_.atlas.has_standing_room({position_, next}) &&
            context_.atlas.walls(next).is_clear({position_, waypoint});
   }
   if (!is_beyond && separation > turning_distance) return false;

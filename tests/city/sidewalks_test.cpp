@@ -189,6 +189,15 @@ TEST(InferredCrossings, DivideALongRoad) {
   }
 }
 
+TEST(InferredCrossings, AreNotGuessedOverAnExpresswayBesideTheRoad) {
+  const SketchedCity city(MapSketch()
+                              .line({{-100, -3}, {0, -3}, {100, -3}}, "highway=secondary")
+                              .line({{-100, 3}, {100, 3}}, "highway=primary,foot=no")
+                              .line({{0, -3}, {0, -30}}, "highway=residential")
+                              .line({{0, 30}, {1, 30}}, "highway=proposed"));
+  EXPECT_THAT(crossings_in(city), SizeIs(1)) << "over the side street";
+}
+
 TEST(InferredCrossings, SpanAMedianThatHasNoSidewalk) {
   const SketchedCity city(
       MapSketch()

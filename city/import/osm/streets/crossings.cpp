@@ -4,11 +4,10 @@
 
 #include "base/geometry_3d.h"
 #include "base/region/region.h"
+#include "city/import/osm/streets/crossing_fitter.h"
 
 namespace throng::city {
 namespace {
-
-constexpr float landing_width = 2;
 
 /// A way that leaves a node, and is not one of its streets.
 struct Branch {
@@ -65,56 +64,6 @@ struct Corner {
     }
     return Region(Shape{{ring}});
   }
-};
-
-/// Finds where a crossing ends on each side of its road.
-class CrossingFitter {
- public:
-  CrossingFitter(std::span<const Road> roads, const StreetBounds& bounds)
-      : carriageways_(roads), bounds_(bounds) {}
-
-  const Carriageways& carriageways() const { return carriageways_; }
-
-  std::optional<Segment> across(const RoadPiece& piece, Vec2 at) const {
-    const auto left = far_kerb(piece, at, 0);
-    const auto right = far_kerb(piece, at, 1);
-    return left && right ? std::optional(Segment{*left, *right}) : std::nullopt;
-  }
-
- private:
-  static constexpr int max_extra_metres = 16;
-
-  /// The crossing is extended over the other half of a dual carriageway, if that is adjacent.
-  std::optional<Vec2> far_kerb(const RoadPiece& piece, Vec2 at, std::size_t side) const {
-    const bool is_bare = piece.section.sidewalks[side] == Sidewalk::none;
-    const Vec2 outwards = piece.towards(side);
-    Vec2 end = at + outwards * (is_bare ? piece.section.half_width + landing_width / 2
-                                        : piece.to_sidewalk[side]);
-    if (is_bare) end = beyond_median(piece, end, outwards).value_or(end);
-    for (int extra = 0; extra <= max_extra_metres; ++extra, end += outwards) {
-      if (!carriageways_.covers({end, piece.way->level})) return end;
-    }
-    return std::nullopt;
-  }
-
-  /// A median has no sidewalk to arrive at, so the crossing goes on to that of the other half.
-  std::optional<Vec2> beyond_median(const RoadPiece& piece, Vec2 from, Vec2 outwards) const {
-    const Segment ray{from, from + outwards * max_extra_metres};
-    std::optional<Vec2> nearest;
-    for (const auto& [other, point] : carriageways_.crossed_by(ray, piece.way->level)) {
-      const std::size_t side = dot(other->towards(0), outwards) > 0 ? 0 : 1;
-      const Vec2 end = point + outwards * other->to_sidewalk[side];
-      const bool is_other_half = other->section.sidewalks[side] != Sidewalk::none &&
-                                 other->section.sidewalks[1 - side] == Sidewalk::none;
-      if (is_other_half && !bounds_.block({from, end}, piece.way->level) &&
-          (!nearest || distance(from, end) < distance(from, *nearest)))
-        nearest = end;
-    }
-    return nearest;
-  }
-
-  Carriageways carriageways_;
-  const StreetBounds& bounds_;
 };
 
 class CrossingPlanner {
@@ -185,7 +134,7 @@ class CrossingPlanner {
   void cross_if_tagged(const RoadNode& node, const Corners& corners) {
     if (is_in_street(node, corners) && node.crossing.is_crossing &&
         std::ranges::any_of(corners, has_ground))
-      cross_at_node(corners, node.crossing.is_marked.value_or(true));
+      cross_at_node(corners, node.crossing);
   }
 
   static bool has_ground(const Corner& corner) {
@@ -216,21 +165,22 @@ class CrossingPlanner {
           [](const Way* way) { return way->profile.rank != WayProfile::Rank::driveway; });
     };
     if (std::ranges::any_of(corners, needs_crossing) || std::ranges::all_of(corners, has_lane))
-      cross_at_node(corners, false);
+      cross_at_node(corners, {});
   }
 
-  void cross_at_node(const Corners& corners, bool is_marked) {
+  void cross_at_node(const Corners& corners, const CrossingProfile& tags) {
     constexpr float same_crossing = 4;
     const std::array<Arm, 2>& arms = corners.front().arms;
     const auto is_crossed = [&](Arm arm) {
-      return crossing_along(arm, is_marked ? crossing_half_width : same_crossing).has_value();
+      return crossing_along(arm, tags.is_crossing ? crossing_half_width : same_crossing)
+          .has_value();
     };
     if (std::ranges::none_of(arms, is_crossed)) {
       const Arm arm = std::ranges::min(
           arms, {}, [](Arm one) { return std::pair{one.is_shared(), std::abs(one.level())}; });
       // The end of a bridge has no ground of the other level beside it.
       const float inset = arms[0].level() == arms[1].level() ? 0 : crossing_half_width;
-      if (!add_crossing({arm, arm.line().from + arm.direction() * inset}, is_marked)) return;
+      if (!add_crossing({arm, arm.line().from + arm.direction() * inset}, tags)) return;
     }
     for (const Corner& corner : corners) {
       for (std::size_t side = 0; side < 2; ++side) {
@@ -275,7 +225,7 @@ class CrossingPlanner {
                passes_all;
       };
       if (!crossed_at && spot && !is_forbidden(runs[index]) && is_reached(0) && is_reached(1) &&
-          add_crossing(*spot, false))
+          add_crossing(*spot))
         crossed_at = wanted;
       for (std::size_t side = 0; side < 2 && crossed_at; ++side) {
         if (arm.sidewalk(side) == Sidewalk::none) add_landing(*beside[side], side, *crossed_at);
@@ -361,7 +311,7 @@ class CrossingPlanner {
     }
     const Vec2 middle = arm.piece->centre.at(0.5F);
     const auto across = fitter_.across(*arm.piece, middle);
-    return across && !bounds_.block(*across, arm.level()) && add_crossing({arm, middle}, false);
+    return across && !bounds_.block(*across, arm.level()) && add_crossing({arm, middle});
   }
 
   bool is_forbidden_along(const RoadRun& run, float metres) const {
@@ -388,16 +338,25 @@ class CrossingPlanner {
     return std::nullopt;
   }
 
-  bool add_crossing(const RoadSpot& spot, bool is_marked) {
+  /// `tags` is empty for a guess.
+  bool add_crossing(const RoadSpot& spot, const CrossingProfile& tags = {}) {
     const RoadPiece& piece = *spot.arm.piece;
     const auto across = spot.arm.is_shared() ? std::nullopt : fitter_.across(piece, spot.point);
     if (!across) return false;
+    const auto crossed = fitter_.carriageways().crossed_by(*across, piece.way->level);
+    const auto is_closed_main_road = [&](const auto& entry) {
+      const WayProfile& other = entry.first->way->profile;
+      return other.rank == WayProfile::Rank::main_road && !other.has_sidewalk[0] &&
+             !other.has_sidewalk[1] && distance(entry.second, spot.point) > 1;
+    };
+    // A guess about one road does not extend over a main road beside it that nobody walks along.
+    if (!tags.is_crossing && std::ranges::any_of(crossed, is_closed_main_road)) return false;
     Line bare_ends;
     if (piece.section.sidewalks[0] == Sidewalk::none) bare_ends.push_back(across->from);
     if (piece.section.sidewalks[1] == Sidewalk::none) bare_ends.push_back(across->to);
+    const bool is_marked = tags.is_marked.value_or(tags.is_crossing.has_value());
     result_.crossings.push_back({piece.way, *across, is_marked, std::move(bare_ends)});
-    for (const auto& [other, point] :
-         fitter_.carriageways().crossed_by(*across, piece.way->level)) {
+    for (const auto& [other, point] : crossed) {
       crossed_[other].push_back(point);
     }
     return true;

@@ -59,7 +59,8 @@ class SignalPlacer {
     }
   }
 
-  /// Places the lights of a signal that is not on a junction. Returns false if it has no traffic.
+  /// Places the lights of a signal that is in the middle of a road. Returns false if it has no
+  /// traffic.
   bool control_road(const RoadNode& node) {
     constexpr float same_place = 3;
     std::vector<Arm> onward = controlled_from(node);
@@ -69,7 +70,7 @@ class SignalPlacer {
     std::erase_if(onward, [&](Arm arm) {
       const Arm back = node.arms.front() == arm ? node.arms.back() : node.arms.front();
       const float ahead = node.crossing.is_crossing == true ? same_place : signal_reach;
-      return is_stopped_along(arm, ahead, 1) || (back != arm && is_stopped_along(back, behind, -1));
+      return is_stopped_along(arm, ahead, 1) || is_stopped_along(back, behind, -1);
     });
     if (onward.size() == 2) add_stop_line({onward.front(), node.point}, {});
     if (onward.size() == 1)
@@ -78,7 +79,7 @@ class SignalPlacer {
   }
 
   /// Stops the traffic that enters a junction, with all others that leave no room for a stop line
-  /// between. Returns false if none enters.
+  /// between. Returns false if none enters. The end of a road is a junction that the map cuts off.
   bool control_junction(const RoadNode& first) {
     bool has_traffic = false;
     std::vector<const RoadNode*> parts{&first};
@@ -269,10 +270,11 @@ void draft_signals(const Map& map, const RoadNodes& nodes, std::span<const Cross
     return signal.second == nullptr ? 2 : signal.second->is_junction() ? 1 : 0;
   });
   for (const auto& [signal, node] : signals) {
-    const bool is_placed = node != nullptr && (node->is_junction() ? placer.control_junction(*node)
-                                                                   : placer.control_road(*node));
+    const bool is_placed =
+        node != nullptr &&
+        (node->arms.size() != 2 ? placer.control_junction(*node) : placer.control_road(*node));
     if (is_placed || placer.has_light_near(signal->position)) continue;
-    const char* key = signal->tags.has("highway") ? "highway" : "crossing";
+    const char* key = node_profile_of(signal->tags).has_lights ? "highway" : "crossing";
     draft.report.add({TagFinding::Treatment::dropped, key, std::string(signal->tags[key]),
                       node == nullptr ? "the signal is not on a street"
                                       : "no vehicle drives in the signal's direction"},
