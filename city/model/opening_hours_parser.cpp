@@ -201,7 +201,8 @@ class RuleReader {
       return {from, {.minutes_after = static_cast<std::int16_t>(until)}};
     }
     HoursRule::Time to = read_time(end);
-    const bool is_bare_hour = end.is_type<Clock>() && end.children.size() == 1;
+    const bool is_bare_hour =
+        end.is_type<Clock>() && end.children.size() == 1 && !end.string_view().starts_with('0');
     if (is_bare_hour && to.minutes_after > 0 && to.minutes_after < from.minutes_after &&
         from.minutes_after <= noon) {
       guess_ = "hours such as 9-5 end in the afternoon";

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures the time and memory that `throng import --bbox` needs to cut a town from ever larger maps."""
+"""Measures what `throng import --bbox` needs to cut a town from ever larger maps."""
 import argparse
 import os
 import subprocess
@@ -9,6 +9,7 @@ from pathlib import Path
 
 # The distance between nodes, in degrees: about 20 m.
 STEP = 0.0002
+BOX = "10.005,0.005,10.01,0.01"
 
 
 def write_grid(path: Path, side: int) -> None:
@@ -23,7 +24,8 @@ def write_grid(path: Path, side: int) -> None:
                                        for number, x in enumerate(xs, row * side + 1)))
         ways = (range(first, first + 21 * stride, stride)
                 for line in range(0, side, 5) for start in range(0, side - 20, 20)
-                for first, stride in ((line * side + start + 1, 1), (start * side + line + 1, side)))
+                for first, stride in ((line * side + start + 1, 1),
+                                      (start * side + line + 1, side)))
         for number, nodes in enumerate(ways, 1):
             osmium.stdin.write(f"w{number} Thighway=footway Nn{',n'.join(map(str, nodes))}\n")
 
@@ -39,7 +41,7 @@ def main() -> None:
             write_grid(path, side)
             for throng in options.throng or [Path(__file__).parents[2] / "build/throng"]:
                 began = time.monotonic()
-                child = subprocess.Popen([throng, "import", path, "--bbox", "10.005,0.005,10.01,0.01",
+                child = subprocess.Popen([throng, "import", path, "--bbox", BOX,
                                           "-o", f"{folder}/town.city", "--overwrite"],
                                          stdout=subprocess.DEVNULL)
                 _, status, usage = os.wait4(child.pid, 0)

@@ -121,6 +121,7 @@ TEST(OpeningHours, ReadsWhatMappersWrite) {
       {"Mon - Fri: 8:00 – 18:00;", a_monday, "08:00-18:00"},
       {"MONDAY to friday 8.30am-5pm", a_monday, "08:30-17:00"},
       {"Mo-Fr 9-5", a_monday, "09:00-17:00"},
+      {"Mo 8-02", a_monday, "08:00-24:00"},
       {"Mo 2-5pm", a_monday, "14:00-17:00"},
       {"Mo-Fr 0800-1800 Sa 9h-13h30", a_saturday, "09:00-13:30"},
       {"Sa,So 10-12 Uhr", a_sunday, "10:00-12:00"},

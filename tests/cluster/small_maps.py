@@ -50,5 +50,6 @@ class Sketch:
             yield f'<relation id="{number}">{members}{tag_xml(tags)}</relation>\n'
 
     def save(self, path, head="", order=1):
-        path.write_text(f'<osm version="0.6">{head}\n{"".join(list(self.elements())[::order])}</osm>\n')
+        body = "".join(list(self.elements())[::order])
+        path.write_text(f'<osm version="0.6">{head}\n{body}</osm>\n')
         return path

@@ -23,7 +23,7 @@ class Imported:
 
     def ground(self, kind):
         shapes = [shapely.geometry.shape(item["geometry"]).buffer(0) for item in self.features
-                  if item["properties"].get("kind") == kind and item["properties"]["layer"] == "area"]
+                  if {"kind": kind, "layer": "area"}.items() <= item["properties"].items()]
         return shapely.ops.transform(lambda lon, lat: (lon * PER_LON, lat * PER_LAT),
                                      shapely.ops.unary_union(shapes))
 
@@ -36,7 +36,8 @@ def test_streets_in_relations_count_towards_the_extent(tmp_path):
     sketch.relation([near, far], type="route", route="foot")
     assert Imported(sketch.save(tmp_path / "all.osm")).ground("footway").bounds[2] > 2999
     bounds = '<bounds minlon="-0.001" minlat="-0.001" maxlon="0.001" maxlat="0.001"/>'
-    assert 899 < Imported(sketch.save(tmp_path / "cut.osm", bounds)).ground("footway").bounds[2] < 1200
+    cut = Imported(sketch.save(tmp_path / "cut.osm", bounds))
+    assert 899 < cut.ground("footway").bounds[2] < 1200
 
 
 def test_a_map_with_nowhere_to_walk_runs_traffic(tmp_path):
@@ -48,7 +49,8 @@ def test_a_map_with_nowhere_to_walk_runs_traffic(tmp_path):
     done = run(tmp_path / "run", city, "--cars", 5, "--duration", "60s", "--record", 1)
     xs = [float(row["x"]) for row in done.tracks() if row["kind"] == "car"]
     assert max(xs) - min(xs) > 400 and (done.out / "report.html").exists()
-    refusal = call("run", city, "--people", 5, "--headless", "--duration", 1, "--out", tmp_path / "no")
+    refusal = call("run", city, "--people", 5, "--headless", "--duration", 1,
+                   "--out", tmp_path / "no")
     assert refusal.returncode == 2 and "on foot" in refusal.stderr
 
 
@@ -79,7 +81,8 @@ def block():
     sketch.way([(0, -60), (0, 0), (0, 60)], highway="residential")
     sketch.node((0, 0), highway="traffic_signals")
     corners = ring(10, 10, 40, 40)
-    sketch.relation([sketch.way(corners[:3]), sketch.way(corners[2:])], type="multipolygon", building="yes")
+    sketch.relation([sketch.way(corners[:3]), sketch.way(corners[2:])],
+                    type="multipolygon", building="yes")
     return sketch
 
 
@@ -87,7 +90,8 @@ def block():
 def test_overpass_geometry_needs_no_ids(tmp_path, left_out):
     sketch = block()
     points = {number: point for point, (number, _) in sketch.nodes.items()}
-    text = f'<node id="{sketch.node((0, 0))}" {position((0, 0))}>{tag_xml({"highway": "traffic_signals"})}</node>'
+    signals = tag_xml({"highway": "traffic_signals"})
+    text = f'<node id="{sketch.node((0, 0))}" {position((0, 0))}>{signals}</node>'
     for number, (nodes, tags) in enumerate(sketch.ways[:2], 1):
         refs = "".join(f'<nd ref="{node}" {position(points[node])}/>' for node in nodes)
         text += f'<way id="{number}">{refs}{tag_xml(tags)}</way>'
@@ -108,10 +112,11 @@ def test_bzip2_files_of_several_streams_are_read_whole(tmp_path):
     text = block().save(tmp_path / "map.osm").read_bytes()
     streams = b"".join(map(bz2.compress, [text[:200], b"", text[200:600], text[600:]]))
     (tmp_path / "map.osm.bz2").write_bytes(streams)
-    assert Imported(tmp_path / "map.osm.bz2").report["found"] == Imported(tmp_path / "map.osm").report["found"]
+    assert Imported(tmp_path / "map.osm.bz2").report == Imported(tmp_path / "map.osm").report
     (tmp_path / "map.osm.bz2").write_bytes(streams[:-20])
     refusal = call("import", tmp_path / "map.osm.bz2", "-o", tmp_path / "short.city")
-    assert refusal.returncode == 2 and "map.osm.bz2: not a valid map: its bzip2 data is cut short" in refusal.stderr
+    assert refusal.returncode == 2
+    assert "map.osm.bz2: not a valid map: its bzip2 data is cut short" in refusal.stderr
 
 
 def collection(*boxes):
@@ -140,7 +145,8 @@ area = """{collection((8, 0, 12, 4))}"""
 def test_a_floor_can_be_a_file_with_a_collection_of_polygons(tmp_path):
     scenario = floor_scenario(tmp_path, collection((0, 0, 10, 4), (10, 0, 15, 4), (14, 0, 20, 4)))
     done = run(tmp_path / "run", scenario, "--duration", "3s")
-    refusal = call("run", scenario, "--headless", "--duration", 1, "--out", tmp_path / "floor.wkt", "--overwrite")
+    refusal = call("run", scenario, "--headless", "--duration", 1,
+                   "--out", tmp_path / "floor.wkt", "--overwrite")
     assert refusal.returncode == 2 and "floor.wkt" in refusal.stderr
     (tmp_path / "floor.wkt").unlink()
     throng("resume", done.out, "--duration", "40s", "--headless", "--speed", "max")
@@ -161,7 +167,8 @@ def test_an_error_in_a_floor_file_has_its_line(tmp_path, floor, error):
 def test_only_a_real_map_is_credited_in_the_report(tmp_path):
     sketch = block()
     sketch.node((-50, 5), amenity="cafe")
-    mapped = run(tmp_path / "map", sketch.save(tmp_path / "map.osm"), "--people", 5, "--duration", "10s")
+    mapped = run(tmp_path / "map", sketch.save(tmp_path / "map.osm"),
+                 "--people", 5, "--duration", "10s")
     maps = re.findall('<svg class="map".*?</svg>', (mapped.out / "report.html").read_text(), re.S)
     assert maps and all("© OpenStreetMap contributors" in picture for picture in maps)
     town = run(tmp_path / "town", "--town", 3, "--people", 5, "--duration", "10s")

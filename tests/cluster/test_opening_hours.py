@@ -74,7 +74,8 @@ def test_whoever_is_on_the_way_at_closing_time_goes_elsewhere(play):
     sketch = street()
     shop(sketch, 20, "Early", opening_hours="06:00-08:00")
     shop(sketch, 45, "Late")
-    assert story(play(sketch, walker(-20, 0, "bakery"), 70, "--start", "07:59:50")) == ["arrived Late"]
+    done = play(sketch, walker(-20, 0, "bakery"), 70, "--start", "07:59:50")
+    assert story(done) == ["arrived Late"]
 
 
 def test_errands_keep_to_open_places_and_many_closings_are_one_event(play):
@@ -101,7 +102,8 @@ def test_staff_get_in_before_the_shop_opens(play):
 @pytest.mark.parametrize("tags", [{"opening_hours": "10:00-20:00"}, {"access": "no"}])
 def test_a_closed_entrance_is_not_used(play, tags):
     sketch = street()
-    sketch.way([(-30, 4), (-25, 4), (25, 4), (30, 4), (30, 14), (-30, 14), (-30, 4)], building="yes")
+    sketch.way([(-30, 4), (-25, 4), (25, 4), (30, 4), (30, 14), (-30, 14), (-30, 4)],
+               building="yes")
     sketch.node((-25, 4), entrance="main", **tags)
     sketch.node((25, 4), entrance="yes")
     sketch.node((-25, 8), shop="bakery", name="Loaf")
@@ -179,7 +181,8 @@ def test_a_users_closure_and_the_hours_do_not_lift_each_other(play, start, tmp_p
     sketch = street()
     shop(sketch, 0, "Loaf", opening_hours=DAYTIME)
     for reopens_at, free_at in (20, 60), (90, 90):
-        changes = f'[[change]]\nat = 5\nclose = "Loaf"\n[[change]]\nat = {reopens_at}\nreopen = "Loaf"\n'
+        changes = ('[[change]]\nat = 5\nclose = "Loaf"\n'
+                   f'[[change]]\nat = {reopens_at}\nreopen = "Loaf"\n')
         done = play(sketch, walker(-10, 0, "Loaf") + changes, 120, out=f"run{free_at}")
         assert free_at <= events(done, "unblocked")[0]["time"] < free_at + 3
     cluster = start(tmp_path / "map.osm")
@@ -206,6 +209,7 @@ def test_the_import_says_which_hours_it_guessed_or_ignored(tmp_path):
     sketch = street()
     shop(sketch, -20, "A", opening_hours="when the baker is awake")
     shop(sketch, 20, "B", opening_hours="Mo-Fr 18:00+")
-    text = throng("import", sketch.save(tmp_path / "map.osm"), "-o", tmp_path / "map.city", "--json")
+    text = throng("import", sketch.save(tmp_path / "map.osm"), "-o", tmp_path / "map.city",
+                  "--json")
     assert "when the baker is awake" in text and "an open end" in text
     assert json.loads(text)["found"]["places with opening hours"] == 1

@@ -48,7 +48,8 @@ def test_the_town_has_sky_lawns_roofs_roads_and_water(town, shoot):
 def test_a_picture_of_a_real_map_has_a_credit_and_one_of_the_town_has_none(town, shoot, tmp_path):
     sketch = Sketch()
     sketch.way([(-50, 0), (50, 0)], highway="footway")
-    mapped = run(tmp_path / "run", sketch.save(tmp_path / "map.osm"), "--duration", 1, "--record", 1).out
+    mapped = run(tmp_path / "run", sketch.save(tmp_path / "map.osm"), "--duration", 1,
+                 "--record", 1).out
     for source, has_credit in (mapped, True), (town, False):
         corner = shoot(source, "--camera", "air", "--no-names").crop((330, 252, 480, 270))
         assert (count(corner, lambda *rgb: min(rgb) > 205) > 1200) == has_credit
