@@ -79,8 +79,9 @@ void give_way(Shard& shard, const SteeringContext& context) {
     if (person.held_by || person.detour() || person.is_carried() ||
         (person.is_on_task() && !person.task()->step.is_queueing && person.task()->is_at_spot))
       continue;
-    if (!person.can_use_stairs() &&
-        shard.atlas.crosses_steps({at, at + direction}, shard.bodies.columns().level[slot]))
+    const Level level = shard.bodies.columns().level[slot];
+    if ((!person.can_use_stairs() && shard.atlas.crosses_steps({at, at + direction}, level)) ||
+        dot(direction, shard.atlas.conveyor_velocity_at({at, level}).value_or(Vec2{})) < 0)
       continue;
     const float speed = person.free_speed() * model::yielding_speed_factor;
     const Steering aside{at + direction * aim_ahead, speed, RightOfWay::period};

@@ -1,8 +1,23 @@
 #include "city/routing/weighted_graph.h"
 
+#include <set>
 #include <utility>
 
 namespace throng::city {
+namespace {
+
+std::set<std::pair<float, float>> corners_on_walls(std::span<const NavPolygon> polygons) {
+  std::set<std::pair<float, float>> corners;
+  for (const NavPolygon& polygon : polygons) {
+    for (const auto& [line, neighbour, is_on_border] : polygon.edges) {
+      if (!neighbour && !is_on_border)
+        corners.insert({{line.from.x, line.from.y}, {line.to.x, line.to.y}});
+    }
+  }
+  return corners;
+}
+
+}  // namespace
 
 WeightedGraph::WeightedGraph(const Navmesh& navmesh, const WalkGraph& graph, GroundCosts costs)
     : navmesh_(navmesh), graph_(graph), costs_(std::move(costs)) {
@@ -37,11 +52,21 @@ std::vector<Segment> WeightedGraph::cost_borders_in(TileId tile) const {
   std::vector<Segment> lines;
   if (kinds.empty() || !differ(*cheapest, *costliest)) return lines;
   const std::vector<NavPolygon> polygons = navmesh_.polygons_of(tile);
+  const auto is_forbidden = [&](GroundTags tags) { return reachability_.is_forbidden(tags); };
+  const std::set<std::pair<float, float>> on_walls =
+      is_forbidden(*costliest) ? corners_on_walls(polygons) : std::set<std::pair<float, float>>();
+  // The mesh keeps its distance from walls, and a shortcut must not slip through that margin.
+  const auto extended = [&](Vec2 end, Vec2 outwards) {
+    constexpr float margin = 0.6F;
+    return on_walls.contains({end.x, end.y}) ? end + outwards * margin : end;
+  };
   for (const NavPolygon& polygon : polygons) {
     for (const NavPolygon::Edge& edge : polygon.edges) {
+      if (!edge.neighbour || !differ(polygon.tags, polygons[*edge.neighbour].tags)) continue;
       // Both polygons add the shared edge, because a WallGrid blocks from only one side.
-      if (edge.neighbour && differ(polygon.tags, polygons[*edge.neighbour].tags))
-        lines.push_back(edge.line);
+      Segment& line = lines.emplace_back(edge.line);
+      if (is_forbidden(polygon.tags) || is_forbidden(polygons[*edge.neighbour].tags))
+        line = {extended(line.from, -line.direction()), extended(line.to, line.direction())};
     }
   }
   return lines;

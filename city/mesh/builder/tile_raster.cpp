@@ -76,6 +76,13 @@ bool has_way_under(float width, const Tile& tile, std::span<const Gap> gaps) {
   });
 }
 
+/// One-way lines cut a way into short pieces, and Recast simplifies a thin piece to nothing.
+bool has_narrow_one_way(const Tile& tile, const Atlas& atlas) {
+  constexpr float min_width = 2;
+  return std::ranges::any_of(atlas.one_way_lines_near(surroundings_of(tile), tile.key.level),
+                             [](const Segment& line) { return line.length() < min_width; });
+}
+
 void paint_gap(const Gap& gap, GroundRaster& raster) {
   const float width = gap.across.length();
   if (width < min_passable_width) return raster.cut(gap.across);
@@ -100,7 +107,9 @@ GroundRaster rasterise(const Tile& tile, const Atlas& atlas, const Overlay& over
                                                       : map_resolution;
   const std::vector<Gap> gaps = find_gaps(walls_around(tile, overlay));
   const auto [cell_size, wall_margin] =
-      has_way_under(usual.min_width(), tile, gaps) ? tight_resolution : usual;
+      has_way_under(usual.min_width(), tile, gaps) || has_narrow_one_way(tile, atlas)
+          ? tight_resolution
+          : usual;
   GroundRaster raster(tile.key.bounds().grown(tile_raster_border * cell_size), cell_size);
   raster.paint(tile, atlas, overlay, {.wall_margin = wall_margin, .limits_open_ground = !is_plain});
   for (const Gap& gap : gaps) {

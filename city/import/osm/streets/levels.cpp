@@ -38,6 +38,20 @@ void add_road_stub(const Way& way, std::size_t at, Level other_level, CityDraft&
   }
 }
 
+/// Gives the end of a narrow way, such as an escalator, room to step onto it from the wider ground
+/// of another level. A crowd would overshoot its small round end.
+void add_apron(const Way& way, std::size_t at, float other_half_width, CityDraft& draft) {
+  constexpr float size = 1.2F;
+  const Line& points = way.line->points;
+  const float half_width = std::min(other_half_width, size);
+  if ((at > 0 && at + 1 < points.size()) || way.profile.half_width >= half_width) return;
+  const Vec2 outwards = unit(points[at] - points[at == 0 ? 1 : at - 1]);
+  const std::array axis{points[at], points[at] + outwards * size};
+  draft.add({AreaKind::walking_area, "", way.level,
+             Region::along(axis, half_width, Region::EndCap::flat).shape()},
+            GroundEffect::roadside);
+}
+
 /// Joins a level to one that is nearer the ground.
 void add_joint(const WayNode& node, Level nearer, Level level, CityDraft& draft) {
   std::map<Level, float> radii;
@@ -48,6 +62,11 @@ void add_joint(const WayNode& node, Level nearer, Level level, CityDraft& draft)
       add_road_stub(*way, at, way->level == level ? nearer : level, draft);
   }
   if (radii.empty()) return;
+  for (const auto& [way, at] : node.ways) {
+    const Level other = way->level == level ? nearer : level;
+    if (radii.contains(way->level) && radii[way->level] == way->profile.half_width)
+      add_apron(*way, at, radii.contains(other) ? radii[other] : infinity, draft);
+  }
   const Shape zone = Shape::disc(node.point, radii.contains(level) ? radii[level] : radii[nearer]);
   draft.joint_zones.push_back({{nearer, level}, zone});
   for (const Level side : {nearer, level}) {
