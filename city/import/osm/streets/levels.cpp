@@ -39,17 +39,30 @@ void add_road_stub(const Way& way, std::size_t at, Level other_level, CityDraft&
 }
 
 /// Gives the end of a narrow way, such as an escalator, room to step onto it from the wider ground
-/// of another level. A crowd would overshoot its small round end.
-void add_apron(const Way& way, std::size_t at, float other_half_width, CityDraft& draft) {
+/// of another level. A crowd would overshoot its small round end. The way must have its slopes.
+void add_apron(const WayNode& node, const Way& way, std::size_t at, CityDraft& draft) {
   constexpr float size = 1.2F;
   const Line& points = way.line->points;
-  const float half_width = std::min(other_half_width, size);
-  if ((at > 0 && at + 1 < points.size()) || way.profile.half_width >= half_width) return;
-  const Vec2 outwards = unit(points[at] - points[at == 0 ? 1 : at - 1]);
-  const std::array axis{points[at], points[at] + outwards * size};
-  draft.add({AreaKind::walking_area, "", way.level,
-             Region::along(axis, half_width, Region::EndCap::flat).shape()},
-            GroundEffect::roadside);
+  if ((at > 0 && at + 1 < points.size()) || node.has_area_on(way.level)) return;
+  float half_width = node.areas.empty() ? 0 : size;
+  for (const auto& [other, index] : node.ways) {
+    if (other != &way && other->level == way.level) return;
+    half_width = std::clamp(other->full_half_width(), half_width, size);
+  }
+  if (way.full_half_width() >= half_width) return;
+
+  const Vec2 outwards = unit(node.point - points[at == 0 ? 1 : at - 1]);
+  const Segment axis{node.point, node.point + outwards * size};
+  const Region apron =
+      Region::along(std::array{axis.from, axis.to}, half_width, Region::EndCap::flat);
+  draft.add({AreaKind::walking_area, "", way.level, apron.shape()}, GroundEffect::roadside);
+  const auto slope = std::ranges::find_if(draft.city.slopes, [&](const Slope& any) {
+    return any.level == way.level && any.run.distance_to(node.point) < 0.01F;
+  });
+  if (slope == draft.city.slopes.end()) return;
+  const float height = slope->height_at(node.point);
+  // The margin covers the cracks that are closed beside the apron.
+  draft.city.slopes.push_back({way.level, apron.grown(0.6F).shape(), axis, height, height});
 }
 
 /// Joins a level to one that is nearer the ground.
@@ -62,11 +75,6 @@ void add_joint(const WayNode& node, Level nearer, Level level, CityDraft& draft)
       add_road_stub(*way, at, way->level == level ? nearer : level, draft);
   }
   if (radii.empty()) return;
-  for (const auto& [way, at] : node.ways) {
-    const Level other = way->level == level ? nearer : level;
-    if (radii.contains(way->level) && radii[way->level] == way->profile.half_width)
-      add_apron(*way, at, radii.contains(other) ? radii[other] : infinity, draft);
-  }
   const Shape zone = Shape::disc(node.point, radii.contains(level) ? radii[level] : radii[nearer]);
   draft.joint_zones.push_back({{nearer, level}, zone});
   for (const Level side : {nearer, level}) {
@@ -138,6 +146,11 @@ void draft_levels(const Map& map, std::span<const Way> ways, CityDraft& draft) {
     }
   }
   draft_slopes(ways, nodes, joints, draft);
+  for (const OsmId joint : joints) {
+    for (const auto& [way, at] : nodes.at(joint).ways) {
+      add_apron(nodes.at(joint), *way, at, draft);
+    }
+  }
   for (const GroundPiece& piece : draft.ground) {
     draft.city.levels[piece.level].height = height_of(piece.level);
   }
