@@ -43,7 +43,10 @@ TEST(Goals, SomebodyWhoGetsLostStillPassesTheGoalThatTheirGroupHasPassed) {
   world.crowds.executor().handle_notice({last, agentlib::Progress::lost});
   for (const Vec2 goal : {Vec2{5, 55}, Vec2{55, 5}}) {
     EXPECT_TRUE(world.step_until(
-        [&] { return distance(world.population.people().body_of(last)->position, goal) < 3; },
+        [&] {
+          return distance(world.population.people().body_of(last)->position,
+                          goal - world.origin()) < 3;
+        },
         1200));
   }
 }
