@@ -61,6 +61,8 @@ struct ImportReport {
   std::vector<std::string> notes;
 };
 
+/// Lists the tags under a heading for each treatment and reason, the commonest values first.
+std::string list_tags(const ImportReport& report);
 /// Says in one line how many tags had each treatment, and names the commonest of each.
 std::string summarise_tags(const ImportReport& report);
 

@@ -48,20 +48,6 @@ void print_section(std::string_view heading, const city::ImportReport::Counts& c
   }
 }
 
-/// Tags that were treated alike for one reason share a heading.
-void print_tag_findings(const city::ImportReport& report) {
-  std::map<std::pair<city::TagFinding::Treatment, std::string_view>, std::string> by_reason;
-  for (const auto& [finding, objects] : report.tags) {
-    by_reason[{finding.treatment, finding.why}] +=
-        fmt::format("{:>9}  {}={}  ({})\n", objects.size(), finding.key, finding.value,
-                    to_string(*objects.begin()));
-  }
-  for (const auto& [reason, lines] : by_reason) {
-    std::cout << printable(
-        fmt::format("Tags {}: {}\n{}", name_of(reason.first), reason.second, lines));
-  }
-}
-
 nlohmann::ordered_json tag_findings_as_json(const city::ImportReport& report) {
   auto list = nlohmann::ordered_json::array();
   for (const auto& [finding, objects] : report.tags) {
@@ -154,7 +140,7 @@ void run_import(const ImportOptions& options) {
   print_section("Found", report.found);
   print_section("Inferred", report.inferred);
   print_section("Left out", report.left_out);
-  print_tag_findings(report);
+  std::cout << printable(city::list_tags(report));
   std::cout << "Notes\n  traffic keeps " << side_name << '\n';
   for (const std::string& note : report.notes) {
     std::cout << "  " << note << '\n';

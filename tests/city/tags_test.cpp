@@ -337,6 +337,7 @@ TEST(TagTable, TurnRestrictionsBindTheVehiclesThatTheyName) {
                 {" + restriction:conditional=no_left_turn @ (07:00-09:00)", "..."},
                 {" + restriction:conditional=no_left_turn @ (length>6)", "..n"},
                 {" + restriction=no_exit + restriction:conditional=none @ (11:00-13:00)", "..."},
+                {" + restriction=no_left_turn + opening_hours=07:00-09:00", "..."},
                 {" + restriction=no_left_turn + hour_on=7 + hour_off=9", "..."},
                 {" + restriction=no_left_turn + day_on=Monday + day_off=Friday", "nnn"}});
 }
@@ -474,6 +475,19 @@ TEST(TagReport, CountsAnObjectOnceAndNamesDroppedBarriers) {
   EXPECT_THAT(lines, testing::ElementsAre("1 dropped bollard", "1 ignored slow"));
 }
 
+TEST(TagReport, PutsTheRareValuesOfAKeyOnOneLine) {
+  ImportReport report;
+  for (const int width : {1, 2, 3, 4, 5, 6}) {
+    report.add({.key = "width", .value = std::to_string(width), .why = "odd"},
+               MapObject::way(width));
+  }
+  report.add({.key = "width", .value = "6", .why = "odd"}, MapObject::way(7));
+  EXPECT_THAT(
+      list_tags(report),
+      testing::AllOf(testing::StartsWith("Tags ignored: odd\n        2  width=6  (way 6)\n"),
+                     testing::EndsWith("        2  width=4 or 5  (way 4)\n")));
+}
+
 TEST(RoadNodes, BarriersStopVehiclesWhetherDrawnAsNodesOrLines) {
   const auto roads_with = [](auto&& draw) {
     MapSketch sketch;
@@ -491,6 +505,11 @@ TEST(RoadNodes, BarriersStopVehiclesWhetherDrawnAsNodesOrLines) {
   EXPECT_THAT(with_line.barriers, stops_motors);
   EXPECT_TRUE(node_tagged("highway=crossing,bicycle=no").barriers.empty());
   EXPECT_TRUE(node_tagged("highway=bus_stop,access=private").barriers.empty());
+  const auto is_driven = [](const RoadGraphs::Link& link) {
+    return has_mode(link.travel_modes, TravelMode::car);
+  };
+  const RoadGraphs one_way = node_tagged("barrier=lift_gate,motor_vehicle:backward=no");
+  EXPECT_EQ(std::ranges::count_if(one_way.links, is_driven), 3);
   EXPECT_EQ(node_tagged("highway=turning_circle,diameter=24").turning_places.at(0).radius, 12);
 }
 

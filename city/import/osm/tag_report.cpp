@@ -8,14 +8,6 @@
 namespace throng::city {
 namespace {
 
-void read_access(const TagReader& tags, std::span<const Traveller> travellers) {
-  for (const Traveller who : travellers) {
-    hours_of(tags, who);
-  }
-}
-
-constexpr std::array those_on_foot{Traveller::walker, Traveller::wheelchair};
-
 void read_node(const TagReader& tags) {
   node_profile_of(tags);
   crossing_of(tags);
@@ -23,12 +15,15 @@ void read_node(const TagReader& tags) {
   is_public_entrance(tags);
   door_kind_of(tags);
   level_of(tags);
-  read_access(tags, all_travellers);
+  for (const Traveller who : all_travellers) {
+    hours_of(tags, who);
+  }
 }
 
 void read_way(const TagReader& tags) {
   links_for(tags, DrivingSide::right);
-  read_access(tags, those_on_foot);
+  // A wheelchair user obeys all that a walker does.
+  hours_of(tags, Traveller::wheelchair);
   barrier_of(tags);
   if (tags.word(".use") == "crossing") crossing_of(tags);
 }
@@ -70,7 +65,7 @@ void report_tags(const Map& map, ImportReport& report) {
     const TagReader tags(area.tags);
     const MapObject object = object_of(area);
     if (!tags.word(".area").empty()) {
-      read_access(tags, those_on_foot);
+      hours_of(tags, Traveller::walker);
       level_of(tags);
       if (area.tags.has("barrier")) barrier_of(tags);
       add_findings(tags, object, report);

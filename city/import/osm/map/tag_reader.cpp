@@ -207,8 +207,9 @@ std::optional<TagFinding> TagReader::finding_on(const Entry& entry) const {
         return other.is_offered && other.value.data() == entry.value.data();
       });
   return finding(TagFinding::Treatment::ignored, is_for_others ? "Throng has no such travellers"
-                                                 : is_offered  ? "the value is not understood"
-                                                               : "it has no effect on this object");
+                                                 : is_offered
+                                                     ? "the value is not understood"
+                                                     : "Throng does not obey it on such an object");
 }
 
 std::vector<TagFinding> TagReader::findings() const {

@@ -145,7 +145,6 @@ std::array<RoadGraphs::Link, 2> links_for(const TagReader& tags, DrivingSide dri
 RoadGraphs::Barrier barrier_for(const TagReader& tags) {
   RoadGraphs::Barrier barrier;
   for (const auto& [travel_mode, who] : road_users) {
-    // A barrier of the road graph has no direction.
     const Access access{hours_of(tags, who),
                         access_of(tags, who, WayDirection::forward).destination_only};
     if (access == Access()) continue;
@@ -153,6 +152,18 @@ RoadGraphs::Barrier barrier_for(const TagReader& tags) {
     append_rules(barrier.access_rules, rules_of(access, RoadGraphs::Access::no), travel_mode);
   }
   return barrier;
+}
+
+void add_one_way_barrier(const TagReader& node, WayDirection direction, RoadGraphs::Link& link) {
+  for (const auto& [travel_mode, who] : road_users) {
+    const OpeningHours open = access_of(node, who, direction).hours;
+    if (!has_mode(link.travel_modes, travel_mode) || open == hours_of(node, who)) continue;
+    if (open.is_never()) {
+      link.travel_modes &= static_cast<TravelModes>(~mask_of(travel_mode));
+    } else {
+      link.access_rules.push_back({mask_of(travel_mode), RoadGraphs::Access::no, ~open});
+    }
+  }
 }
 
 RestrictionHours restriction_for(const TagReader& tags, Traveller who) {
@@ -175,7 +186,7 @@ RestrictionHours restriction_for(const TagReader& tags, Traveller who) {
     hours.only = updated(std::move(hours.only), setting, meaning == "only");
     return true;
   });
-  const OpeningHours in_force = hours_in_old_keys(tags);
+  const OpeningHours in_force = hours_in_old_keys(tags) & tags.opening_hours();
   return {hours.no & in_force, hours.only & in_force};
 }
 

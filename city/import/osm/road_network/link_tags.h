@@ -21,6 +21,9 @@ std::array<RoadGraphs::Link, 2> links_for(const TagReader& tags, DrivingSide dri
 
 /// Returns the modes that a node stops at some time, and when it lets them by. Its node is not set.
 RoadGraphs::Barrier barrier_for(const TagReader& tags);
+/// A barrier of the road graph has no direction. So where a node stops vehicles in one direction
+/// only, this closes the link that leads to it.
+void add_one_way_barrier(const TagReader& node, WayDirection direction, RoadGraphs::Link& link);
 
 /// When a turn restriction forbids its turn, and when it forbids all others.
 struct RestrictionHours {

@@ -14,16 +14,18 @@ using Member = MapRelation::Member;
 /// The links that were made from each OpenStreetMap way.
 using WayLinks = std::map<OsmId, std::vector<LinkId>>;
 
-/// Whether a stop or give-way sign at that node applies to traffic in that direction. A sign
-/// without a `direction` tag applies to traffic heading for the nearer end of the line.
-bool must_give_way(const Map& map, const MapLine& line, std::size_t index, bool goes_forwards) {
-  const MapPoint* node = map.tagged_node(line.nodes[index]);
-  if (node == nullptr) return false;
-  const NodeProfile sign = node_profile_of(node->tags);
-  if (!sign.gives_way) return false;
-  if (sign.faces) return sign.faces->at(goes_forwards ? 0 : 1);
-  return (distance(node->position, line.points.back()) <
-          distance(node->position, line.points.front())) == goes_forwards;
+/// Applies the tags of the node at which a link ends. A stop or give-way sign without a `direction`
+/// is for traffic heading for the nearer end of the line.
+void obey_end_node(const MapPoint& node, const MapLine& line, bool goes_forwards,
+                   RoadGraphs::Link& link) {
+  const TagReader tags(node.tags);
+  const NodeProfile profile = node_profile_of(tags);
+  const bool is_near_end =
+      distance(node.position, line.points.back()) < distance(node.position, line.points.front());
+  link.gives_way = profile.gives_way && (profile.faces ? profile.faces->at(goes_forwards ? 0 : 1)
+                                                       : is_near_end == goes_forwards);
+  if (profile.bars == NodeProfile::Bars::all_ways)
+    add_one_way_barrier(tags, goes_forwards ? WayDirection::forward : WayDirection::backward, link);
 }
 
 /// Returns the links of the member ways whose role `is_wanted` accepts, sorted by id.
@@ -191,13 +193,14 @@ void draft_road_graphs(const Map& map, const RoadWidths& widths, CityDraft& draf
   };
   const auto add_link = [&](const MapLine& line, RoadGraphs::Link link, std::size_t from,
                             std::size_t to) {
+    const MapPoint* end = link.travel_modes == 0 ? nullptr : map.tagged_node(line.nodes[to]);
+    if (end != nullptr) obey_end_node(*end, line, from < to, link);
     if (link.travel_modes == 0) return;
     const auto [name, is_new] = names.try_emplace(line.tags["name"], roads.street_names.size());
     if (is_new) roads.street_names.emplace_back(name->first);
     link.street = name->second;
     link.from = node_of(line, from);
     link.to = node_of(line, to);
-    link.gives_way = must_give_way(map, line, to, from < to);
     const auto width =
         widths.find({line.nodes[std::min(from, to)], line.nodes[std::max(from, to)]});
     if (width != widths.end()) link.half_width = width->second;
