@@ -87,6 +87,9 @@ TEST_F(Feed, OneThatGivesNoServiceSaysWhy) {
   tables["routes.txt"] += "unused,700\n";
   EXPECT_REFUSED(read(), "on this map; only routes with the route_type 0, 2, 109 have");
   tables = clean;
+  tables["stop_times.txt"].clear();
+  EXPECT_REFUSED(read(), "stop_times.txt: has no rows");
+  tables = clean;
   tables.erase("calendar.txt");
   tables["calendar_dates.txt"] = "service_id,date,exception_type\nother,20240304,1\n";
   EXPECT_REFUSED(read(), "no buses here on any date of calendar.txt");

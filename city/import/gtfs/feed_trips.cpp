@@ -109,7 +109,9 @@ class TripReader {
   }
 
   void survey_calls() {
+    bool is_empty = true;
     feed_.read("stop_times.txt", [&](const FeedRow& row) {
+      is_empty = false;
       if (is_on_demand(row)) {
         surveys_[std::string(row.require("trip_id"))].is_on_demand = true;
         return;
@@ -119,6 +121,7 @@ class TripReader {
       if (stop == stop_numbers_.end() || all_.stops[stop->second].reach != Reach::off_the_map)
         ++surveys_[std::string(row.require("trip_id"))].calls_on_map;
     });
+    if (is_empty) throw InputError("{}: has no rows", feed_.source_of("stop_times.txt"));
   }
 
   void read_routes() {

@@ -31,9 +31,8 @@ void Buses::dispatch(Tick now) {
 }
 
 std::vector<StopPosition> Buses::starting_points(const BusLine& line, std::uint32_t call,
-                                                 float metres) const {
+                                                 float metres, float leeway) const {
   constexpr float stride = 2;
-  constexpr float leeway = 60;
   const float half = bus_type.length / 2;
   const BusLine::Call& next = line.calls[call];
   const std::uint32_t first_step = call == 0 ? 0 : line.calls[call - 1].step;
@@ -66,6 +65,7 @@ std::vector<StopPosition> Buses::starting_points(const BusLine& line, std::uint3
 bool Buses::try_to_begin(PendingTrip& pending, Tick now) {
   constexpr SignedTick max_start_delay = 15 * 60 * ticks_per_second;
   constexpr float usual_speed = 6;
+  constexpr float leeway = 60;
   const BusTrip& trip = pending.trip;
   const BusLine& line = lines_[trip.line];
   const bool is_at_stand = bool(pending.object);
@@ -84,7 +84,10 @@ bool Buses::try_to_begin(PendingTrip& pending, Tick now) {
     const SignedTick time_left = std::max(lines_.due(trip, pending.call, &CallTimes::arrival) - now,
                                           now == 0 ? 0 : lead_in_time);
     const float metres = static_cast<float>(time_left) * seconds_per_tick * usual_speed;
-    return starting_points(line, pending.call, is_at_stand ? 0 : metres);
+    if (!is_at_stand) return starting_points(line, pending.call, metres, leeway);
+    // If a queue keeps a bus from its stop, it joins the queue's end.
+    const bool is_late = now > earliest_departure(trip, pending.call);
+    return starting_points(line, pending.call, 0, is_late ? infinity : leeway);
   };
   std::vector<StopPosition> starts = find_starts();
   while (starts.empty() && !is_at_stand && pending.call + 2 < line.calls.size()) {
@@ -158,7 +161,7 @@ bool Buses::should_make_way(const Bus& bus, Tick now) const {
   };
   return (has_follower(bus, true) || std::ranges::any_of(pending_, is_kept_off_the_road) ||
           !streets_.is_uncontested(lane, bus_kind, {along, along})) &&
-         !starting_points(line, bus.call, 0).empty();
+         !starting_points(line, bus.call, 0, 0).empty();
 }
 
 void Buses::go_to_stand(Bus bus) {

@@ -107,9 +107,9 @@ class Buses {
   /// Returns true if the trip has started or has been cancelled.
   bool try_to_begin(PendingTrip& pending, Tick now);
   /// The positions between the previous call and `call` where a bus can stand, which are about
-  /// `metres` before the stop. The best comes first.
-  std::vector<StopPosition> starting_points(const BusLine& line, std::uint32_t call,
-                                            float metres) const;
+  /// `metres` before the stop. The best comes first, and no other is worse by over `leeway`.
+  std::vector<StopPosition> starting_points(const BusLine& line, std::uint32_t call, float metres,
+                                            float leeway) const;
   /// How long before its departure a bus must be back from the stand.
   SignedTick boarding_time(ObjectId bus, const BusTrip& trip, std::uint32_t call) const;
   /// Whether the bus is in somebody's way, and has the time to go to a stand and come back.
