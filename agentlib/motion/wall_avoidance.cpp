@@ -8,16 +8,21 @@ using city::WallQuad;
 /// Covers the rounding of `wall_clearance` as it is counted down.
 constexpr float clearance_rounding = 0.02F;
 
+/// How a body keeps from walls.
+struct Standoff {
+  float radius = model::wall_distance;
+  /// A body that starts too near a wall is eased out, which also undoes rounding towards the wall.
+  float push_out = 0.01F;
+};
+
 /// A wall as seen from one point: a half-plane that limits movement against `normal`. A segment is
 /// convex, so a step within the limit keeps its distance from the whole wall.
 struct WallConstraint {
   Vec2 normal;
   float separation = 0;
 
-  float excess(Vec2 step, float radius) const {
-    // A body that starts too near a wall is eased out, which also undoes rounding towards the wall.
-    constexpr float push_out = 0.01F;
-    return -dot(step, normal) - std::max(separation - radius, -push_out);
+  float excess(Vec2 step, Standoff standoff) const {
+    return -dot(step, normal) - std::max(separation - standoff.radius, -standoff.push_out);
   }
 };
 
@@ -34,36 +39,40 @@ void for_each_constraint(std::span<const WallQuad> walls, Vec2 position, float r
   }
 }
 
-Vec2 constrain_step(std::span<const WallQuad> walls, Vec2 position, Vec2 wanted, float radius) {
-  const float reach = radius + length(wanted);
+Vec2 constrain_step(std::span<const WallQuad> walls, Vec2 position, Vec2 wanted,
+                    Standoff standoff) {
+  const float reach = standoff.radius + length(wanted);
   Vec2 step = wanted;
   int constraint_count = 0;
   for_each_constraint(walls, position, reach, [&](const WallConstraint& constraint) {
-    step += constraint.normal * std::max(constraint.excess(step, radius), 0.0F);
+    step += constraint.normal * std::max(constraint.excess(step, standoff), 0.0F);
     ++constraint_count;
   });
   if (constraint_count < 2) return step;
   // In a corner, sliding along one wall leads into the other. Shortening a step breaks no limit.
   constexpr float slack = 0.01F;
+  constexpr float rounding = 1e-7F;
   float share = 1;
-  float least_separation = radius;
+  float least_separation = standoff.radius;
   for_each_constraint(walls, position, reach, [&](const WallConstraint& constraint) {
-    const float room = std::max(constraint.separation - radius + slack, 0.0F);
+    const float room = std::max(constraint.separation - standoff.radius + slack, 0.0F);
     const float approach = -dot(step, constraint.normal);
-    if (approach > room) share = std::min(share, room / approach);
+    if (approach > room + rounding) share = std::min(share, room / approach);
     least_separation = std::min(least_separation, constraint.separation);
   });
-  // Only a new obstacle can pinch a body so tightly. It must still be able to slip out.
+  if (share == 1 || standoff.push_out == 0) return step * share;
+  // Easing out from one wall into another would hold the body fast. And one that a new obstacle has
+  // pinched must be able to slip out at either end.
   constexpr float pinched_radius = 0.05F;
-  if (share < 1 && least_separation < radius - 2 * slack && radius > pinched_radius)
-    return constrain_step(walls, position, wanted, pinched_radius);
-  return step * share;
+  const bool is_pinched = least_separation < standoff.radius - 2 * slack;
+  return constrain_step(walls, position, wanted,
+                        {is_pinched ? pinched_radius : standoff.radius, 0});
 }
 
 }  // namespace
 
 Vec2 slide_along_walls(std::span<const WallQuad> near, Vec2 position, Vec2 step) {
-  return constrain_step(near, position, step, model::wall_distance);
+  return constrain_step(near, position, step, {});
 }
 
 // Each loop runs over a list that the previous loop built without branching. So the cache misses of

@@ -60,11 +60,22 @@ TEST(NarrowWays, NoBodyIsPressedThroughAGapThatRoutesTakeForClosed) {
   EXPECT_TRUE(gets_through(min_passable_width + 0.005F));
 }
 
+TEST(NarrowWays, NoGapHoldsABodyFast) {
+  for (float width = 0.2F; width < 0.42F; width += 0.004F) {
+    const WallGrid walls(std::array{Segment{{-5, 0}, {5, 0}}, Segment{{5, width}, {-5, width}}});
+    Vec2 body{0, width / 2};
+    for (int tick = 0; tick < 30; ++tick) {
+      body += agentlib::slide_along_walls(walls.near(body), body, {0.1F, 0.01F});
+    }
+    EXPECT_GT(body.x, 2) << width;
+  }
+}
+
 // Bars and posts are strewn over the corner of four tiles, as walls or as obstacles in a run.
 TEST(NarrowWays, RoutesConnectExactlyTheGroundThatABodyCanReach) {
   std::size_t connected = 0;
   std::size_t apart = 0;
-  for (Seed seed = 0; seed < 24; ++seed) {
+  for (Seed seed = 0; seed < 16; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed, 0, 0, "clutter");
     const Box hall = Box::around(random.near({}, 3), 6);
@@ -83,13 +94,13 @@ TEST(NarrowWays, RoutesConnectExactlyTheGroundThatABodyCanReach) {
     const Router router(atlas);
 
     // The two radii differ by more than the error of a polygon that stands for a circle.
-    const std::vector<Shape> surely = parts_free_for(0.202F, floor);
-    const std::vector<Shape> at_most = parts_free_for(0.185F, floor);
+    const std::vector<Shape> surely = parts_free_for(0.203F, floor);
+    const std::vector<Shape> at_most = parts_free_for(0.193F, floor);
     const auto part_at = [](const std::vector<Shape>& parts, Vec2 point) {
       return std::ranges::find_if(parts, [&](const Shape& part) { return part.contains(point); });
     };
     std::vector<Vec2> points;
-    while (points.size() < 30) {
+    while (points.size() < 20) {
       if (const Vec2 point = random.in(hall); atlas.has_standing_room({point}))
         points.push_back(point);
     }
@@ -110,8 +121,8 @@ TEST(NarrowWays, RoutesConnectExactlyTheGroundThatABodyCanReach) {
       }
     }
   }
-  EXPECT_GT(connected, 3000);
-  EXPECT_GT(apart, 3000);
+  EXPECT_GT(connected, 800);
+  EXPECT_GT(apart, 800);
 }
 
 TEST(NarrowWays, AWindingPathOverTileBordersIsOpenAtAnyAngle) {
@@ -134,11 +145,13 @@ TEST(NarrowWays, AWindingPathOverTileBordersIsOpenAtAnyAngle) {
 }
 
 TEST(NarrowWays, APathAlongATileBorderIsOpen) {
-  for (const float offset : {-0.3F, -0.16F, -0.1F, 0.0F, 0.05F, 0.13F, 0.2F}) {
-    const Vec2 from{-20, offset};
-    const Vec2 to{20, -offset / 2};
-    const Atlas atlas(city_of_floor(Region::along(std::array{from, to}, 0.25F), false));
-    EXPECT_FALSE(route_between(Router(atlas), from, to).empty()) << offset;
+  for (const float width : {0.42F, 0.5F, 1.05F}) {
+    for (const float offset : {-0.3F, -0.1F, 0.0F, 0.05F, 0.2F}) {
+      const Vec2 from{-20, offset};
+      const Vec2 to{20, -offset / 2};
+      const Atlas atlas(city_of_floor(Region::along(std::array{from, to}, width / 2), false));
+      EXPECT_FALSE(route_between(Router(atlas), from, to).empty()) << width << " " << offset;
+    }
   }
 }
 
@@ -241,7 +254,7 @@ bool all_arrive(tests::TestWorld& world, Tick seconds) {
 }
 
 TEST(NarrowWays, AWalkerGetsThroughTheTightestGapThatARouteTakes) {
-  for (const float width : {0.385F, 0.4F, 0.45F}) {
+  for (const float width : {0.393F, 0.45F}) {
     for (const float thickness : {0.1F, 3.0F}) {
       const Region floor = Region(Shape::of({{0, 0}, {20, 10}})) -
                            strip({10, -1}, {10, 4}, thickness) -

@@ -7,8 +7,8 @@
 
 namespace throng::city {
 
-/// A body that is pressed between two walls comes no nearer to either than half of this.
-inline constexpr float min_passable_width = 0.38F;
+/// A body keeps 0.2 m from walls. Between two, it can be pressed 1 cm closer to one of them.
+inline constexpr float min_passable_width = 0.39F;
 
 /// A straight line over the ground between two walls that face each other.
 struct Gap {

@@ -158,6 +158,8 @@ TileMesh build_navmesh(const Tile& tile, const Atlas& atlas, const Overlay& over
   require(rcBuildCompactHeightfield(&context, headroom_in_cells, 1, *field, *compact));
   if (compact->spanCount == 0) return {};
   require(rcBuildDistanceField(&context, *compact));
+  // If every cell touches an edge, as in a lone narrow path, the watershed would not start.
+  compact->maxDistance = std::max<std::uint16_t>(compact->maxDistance, 1);
   require(rcBuildRegions(&context, *compact, border, cells_in(min_island_area),
                          cells_in(min_region_area)));
 
@@ -167,7 +169,8 @@ TileMesh build_navmesh(const Tile& tile, const Atlas& atlas, const Overlay& over
     bool splits_regions;
     float edge_error_in_cells;
   };
-  constexpr std::array<Attempt, 3> attempts{{{false, 1}, {true, 1}, {false, 0.4F}}};
+  // With an error of a whole cell, a single row of cells along the tile's border would vanish.
+  constexpr std::array<Attempt, 3> attempts{{{false, 0.99F}, {true, 0.99F}, {false, 0.4F}}};
   for (const Attempt& attempt : attempts) {
     context.has_lost_ground = false;
     if (attempt.splits_regions) require(split_regions(*compact));
