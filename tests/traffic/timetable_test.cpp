@@ -78,7 +78,7 @@ TEST_F(Feed, OneThatGivesNoServiceSaysWhy) {
   EXPECT_THAT(
       read("start = '12:00'\nduration = '30m'").warnings,
       ElementsAre(HasSubstr("no bus is on this map between 12:00 and 12:30 on 2024-03-04; "
-                            "that day's first comes at 08:08, and its last goes at 25:12")));
+                            "that day's first comes at 08:08:30, and its last goes at 25:12")));
   EXPECT_THAT(read("buses = false").warnings, ElementsAre(HasSubstr("--buses is false")));
 
   const auto clean = tables;

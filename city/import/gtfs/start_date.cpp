@@ -64,7 +64,8 @@ class ServiceByDate {
                        describe_days(dates, date));
     }
     const auto clock = [](std::int64_t seconds) {
-      return fmt::format("{:02}:{:02}", seconds / 3600, seconds / 60 % 60);
+      return fmt::format("{:02}:{:02}{}", seconds / 3600, seconds / 60 % 60,
+                         seconds % 60 != 0 ? fmt::format(":{:02}", seconds % 60) : "");
     };
     return {date,
             fmt::format("no bus is on this map between {} and {} on {}; that day's first comes "
