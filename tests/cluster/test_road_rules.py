@@ -194,7 +194,7 @@ def test_the_two_directions_take_turns_in_one_lane(tmp_path, tags):
             directions[step.time].add(step.x > step.last_x)
     assert all(len(both) == 1 for both in directions.values())
     for first, sign in itertools.product((0, 200, 400), (1, -1)):
-        assert len(between(passing(cars, sign=sign), first, first + 200)) >= 4
+        assert len(between(passing(cars, sign=sign), first, first + 200)) >= 8
 
 
 def test_cars_turn_back_on_both_sides_of_a_bollard(tmp_path):
@@ -227,7 +227,7 @@ def test_cars_use_a_bus_lane_only_to_turn(tmp_path):
 
 def test_buses_take_their_lane_even_in_the_middle_of_the_road(tmp_path):
     roads = avenue("bus:lanes=designated|")
-    buses = [step for step in drive(tmp_path, roads, 0, 6)["bus"] if -100 < step.x < 100]
+    buses = [step for step in drive(tmp_path, roads, 1, 4)["bus"] if -100 < step.x < 100]
     assert buses and all(step.y > 1 for step in buses)
 
 

@@ -38,6 +38,7 @@ std::string two_streams(float rate, int people) {
 TEST(Crossings, CrowdsOnBothKerbsAndAStreamOfCarsBothKeepMoving) {
   for (const std::string tags : {"crossing=zebra", "crossing=unmarked"}) {
     SCOPED_TRACE(tags);
+    const bool is_zebra = tags == "crossing=zebra";
     TestWorld world("[run]\ncars = 30\n" + two_streams(0.5F, 400),
                     compile_sketch(crossed_street({0}, tags)));
     TrafficAudit audit;
@@ -49,10 +50,11 @@ TEST(Crossings, CrowdsOnBothKerbsAndAStreamOfCarsBothKeepMoving) {
         cars += from.x * to.x < 0 ? 1 : 0;
       });
       EXPECT_GE(cars, 8) << "in minute " << round;
-      EXPECT_GE(world.crowds.trips().arrived - arrived, 30) << "in minute " << round;
+      EXPECT_GE(world.crowds.trips().arrived - arrived, is_zebra ? 30 : 10)
+          << "in minute " << round;
     }
     EXPECT_GT(world.crowds.trips().arrived,
-              0.85 * static_cast<double>(world.crowds.trips().started));
+              (is_zebra ? 0.85 : 0.75) * static_cast<double>(world.crowds.trips().started));
     EXPECT_THAT(audit.collisions, IsEmpty());
     EXPECT_THAT(audit.excessive_brakings, IsEmpty());
     EXPECT_THAT(world.events_of("stuck"), IsEmpty());

@@ -16,6 +16,8 @@ constexpr Tick long_wait = 3 * priority_wait;
 constexpr Tick keep_free_period = 8 * priority_wait;
 /// Two vehicles that have both stood this long go in order of arrival.
 constexpr Tick standoff_time = 3 * ticks_per_second;
+/// Within this many metres of its next reservation, a vehicle is at the line.
+constexpr float near_distance = 4;
 
 /// How a vehicle drives through its next reservation.
 struct Manoeuvre {
@@ -241,11 +243,38 @@ StopReason stop_reason_before(const JunctionReservation& reservation, const Appr
   return is_behind_one ? StopReason::queue : StopReason::none;
 }
 
+/// Whether the reservation keeps any other vehicle out, which one for a crossing alone does not.
+bool is_contested(const Streets& streets, const Vehicle& vehicle,
+                  const JunctionReservation& reservation) {
+  return std::ranges::any_of(vehicle.legs, [&](const PathLeg& leg) {
+    const auto overlaps = [&](Span span) {
+      return leg.start + span.from < reservation.exit && leg.start + span.to > reservation.entry;
+    };
+    return leg.start < reservation.exit &&
+           std::ranges::any_of(streets.conflicts.of(leg.track, vehicle.kind).contested, overlaps);
+  });
+}
+
+/// How far ahead the vehicle makes its next reservation.
+float reserving_distance_of(const Streets& streets, const Vehicle& vehicle) {
+  constexpr float chain_gap = 15;
+  constexpr float chain_distance = 50;
+  const float usual = vehicle.stopping_distance() + 0.6F * vehicle.speed + near_distance;
+  // Followers can enter a junction only once this vehicle is sure to clear a short gap beyond it.
+  const bool is_chained = vehicle.next.entry < vehicle.reserved.exit + chain_gap &&
+                          vehicle.offset > vehicle.reserved.entry - near_distance;
+  if (!is_chained) return usual;
+  // Otherwise a crossing at the end of a long single lane would let in one vehicle at a time.
+  if (vehicle.metres_to(vehicle.next.entry) > chain_distance &&
+      !is_contested(streets, vehicle, vehicle.next))
+    return infinity;
+  return std::max(usual, chain_distance);
+}
+
 }  // namespace
 
 StopReason update_reservation(Streets& streets, VehicleId id, const Approach& approach) {
   constexpr float request_seconds = 8;
-  constexpr float near_distance = 4;
   Vehicle& vehicle = streets[id];
   if (vehicle.offset <= vehicle.reserved.entry &&
       vehicle.can_stop_at(vehicle.reserved.entry, firm_braking) &&
@@ -256,12 +285,7 @@ StopReason update_reservation(Streets& streets, VehicleId id, const Approach& ap
   }
 
   const float metres = vehicle.metres_to(vehicle.next.entry);
-  // Followers can enter a junction only once this vehicle is sure to clear a short gap beyond it.
-  constexpr float chain_gap = 15;
-  const bool is_chained = vehicle.next.entry < vehicle.reserved.exit + chain_gap &&
-                          vehicle.offset > vehicle.reserved.entry - near_distance;
-  const float reserving_distance = std::max(
-      vehicle.stopping_distance() + 0.6F * vehicle.speed + near_distance, is_chained ? 50.0F : 0);
+  const float reserving_distance = reserving_distance_of(streets, vehicle);
   const bool was_requesting = std::exchange(vehicle.is_requesting, false);
   if (metres > std::max(reserving_distance, request_seconds * vehicle.speed))
     return StopReason::none;
