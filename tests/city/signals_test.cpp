@@ -109,6 +109,14 @@ TEST(MappedSignals, InMidBlockStopBothDirections) {
   EXPECT_THAT(map.import.city.roads.crossings, IsEmpty());
 }
 
+TEST(MappedSignals, OfACrossingStopTheTrafficOfAServiceRoad) {
+  const SignalledMap map(MapSketch()
+                             .line(east_west, "highway=service")
+                             .point({0, 0}, "highway=crossing,crossing=traffic_signals"));
+  EXPECT_THAT(map.stop_lines, SizeIs(1));
+  EXPECT_THAT(map.lights, SizeIs(1));
+}
+
 TEST(MappedSignals, PutNoStopLineBetweenTheHalvesOfADualCarriageway) {
   MapSketch sketch;
   sketch.line({{-100, -9}, {0, -9}, {100, -9}}, "highway=primary,oneway=yes")

@@ -54,6 +54,7 @@ RoadNodes::RoadNodes(const Map& map, std::span<const Road> roads) {
     }
   }
   for (auto& [id, node] : nodes_) {
+    if (node.arms.empty() && node.crossing.has_signals == true) node.arms.swap(node.minor_arms);
     std::ranges::stable_sort(node.arms, {}, [](Arm arm) { return degrees_of(arm.direction()); });
   }
 }

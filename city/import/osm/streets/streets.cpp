@@ -159,7 +159,8 @@ class StreetDrafter {
     add_passage(way, line.points, way.profile.half_width, roads);
     if (is_painted_crossing(line.tags) && roads.empty())
       paint_zebra(line.points, way.profile.half_width);
-    if (kind != AreaKind::crossing)
+    // No door opens onto a platform, which may be an island.
+    if (kind != AreaKind::crossing && area_use_of(line.tags) != AreaUse::platform)
       add_segments(kind == AreaKind::sidewalk ? lines_.street_sides : lines_.paths, line.points);
     ++draft_.report.found[counted_as];
   }
