@@ -3,6 +3,7 @@
 #include <mutex>
 #include <set>
 
+#include "base/geometry_3d.h"
 #include "base/region/region.h"
 #include "base/text.h"
 #include "base/threads.h"
@@ -133,8 +134,23 @@ void add_joints(City& city, CityDraft& draft) {
   }
 }
 
+/// A stop is drafted towards the kerb, which on a narrow sidewalk puts it in the road.
+void pull_back_bus_stops(City& city, const Atlas& ground) {
+  constexpr float step = 0.1F;
+  constexpr int max_steps = 8;
+  for (Prop& prop : city.props) {
+    if (prop.kind != "bus_stop" || ground.city().is_walkable(prop.position)) continue;
+    Position at = prop.position;
+    for (int count = 0; count < max_steps && !ground.has_standing_room(at); ++count) {
+      at.point += direction_of(prop.heading) * -step;
+    }
+    if (ground.city().is_walkable(at)) prop.position = at;
+  }
+}
+
 void drop_unreachable_props(City& city, const Atlas& ground, ImportReport& report) {
   if (city.is_authored) return;
+  pull_back_bus_stops(city, ground);
   const std::size_t dropped = std::erase_if(city.props, [&](const Prop& prop) {
     // Vehicles obey a traffic light even where nobody can walk to it.
     return prop.kind != "traffic_light" && !ground.city().is_walkable(prop.position);

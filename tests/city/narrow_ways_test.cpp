@@ -155,6 +155,15 @@ TEST(NarrowWays, APathAlongATileBorderIsOpen) {
   }
 }
 
+TEST(NarrowWays, APathThroughTheCornerOfFourTilesIsOpen) {
+  for (const float width : {0.42F, 0.5F, 1.02F}) {
+    for (const Vec2 end : {Vec2{9, 9}, {9, -9}, {-4, 9}}) {
+      const Atlas atlas(city_of_floor(Region::along(std::array{-end, end}, width / 2), false));
+      EXPECT_FALSE(route_between(Router(atlas), -end, end).empty()) << width << " " << end.y;
+    }
+  }
+}
+
 TEST(NarrowWays, OnlyTheTilesWithANarrowWayGetAFinerMesh) {
   const Line bends{{10, 10}, {25, 17}, {40, 12}};
   const auto first_mesh_with = [&](float width) {
@@ -209,6 +218,20 @@ TEST(NarrowWays, AMapsNarrowWaysKeepTheirWidthAndStayConnected) {
   EXPECT_TRUE(std::ranges::count(route.waypoints, 1, &Waypoint::level) > 0);
   EXPECT_NEAR(city.atlas.walls().clearance({-30, -3}), 0.25, 0.02);
   EXPECT_FALSE(city.atlas.city().spawn_points.empty());
+}
+
+TEST(NarrowWays, ANarrowSidewalkKeepsItsStopAndCarriesOnOverABridge) {
+  const std::string road = "highway=residential,width=6,sidewalk=both,sidewalk:both:width=0.6";
+  const SketchedCity city(MapSketch()
+                              .line({{-100, 0}, {-20, 0}}, road)
+                              .line({{-20, 0}, {20, 0}}, road + ",bridge=yes,layer=1")
+                              .line({{20, 0}, {100, 0}}, road)
+                              .point({-60, 4}, "highway=bus_stop"));
+  EXPECT_FALSE(city.is_walkable({-80, 3.8F}));
+  EXPECT_EQ(std::ranges::count(city.atlas.city().props, "bus_stop", &Prop::kind), 1);
+  for (const float side : {-3.3F, 3.3F}) {
+    EXPECT_NEAR(route_between(city.router, {-50, side}, {50, side}).length(), 100, 2) << side;
+  }
 }
 
 TEST(GeneratedGround, AScrapBetweenSidewalksAndAPathIsPaved) {

@@ -7,6 +7,7 @@
 
 #include <cstring>
 #include <memory>
+#include <optional>
 
 #include "base/error.h"
 
@@ -106,6 +107,44 @@ bool split_regions(rcCompactHeightfield& field) {
   return true;
 }
 
+// Recast drops a region of one cell, which can be all that links two others. The next two functions
+// give such a cell a companion.
+
+/// A way that runs through a tile's corner may have only the corner cell in that tile.
+GroundTags cell_with_corners_widened(const GroundRaster& raster, int column, int row) {
+  const int last = raster.side() - 1 - border;
+  const GroundTags own = raster.cell(column, row);
+  if (own != 0 || (row != border && row != last)) return own;
+  if (column != border + 1 && column != last - 1) return 0;
+  const int corner = column == border + 1 ? border : last;
+  return raster.cell(corner, row == border ? row + 1 : row - 1) == 0 ? raster.cell(corner, row) : 0;
+}
+
+/// Joins each lone cell to a neighbouring region whose ground differs in nothing but its width.
+void merge_lone_cells(rcCompactHeightfield& field, std::span<const GroundTags> tags_by_area) {
+  const auto kind_of = [&](unsigned span) {
+    return tags_by_area[field.areas[span] - 1] & ~(tag::narrow | tag::slit);
+  };
+  for (int cell = 0; cell < field.width * field.height; ++cell) {
+    const unsigned span = field.cells[cell].index;
+    if (field.cells[cell].count == 0 || (field.spans[span].reg & RC_BORDER_REG) != 0) continue;
+    std::optional<unsigned> host;
+    for (const int next : {cell - 1, cell + 1, cell - field.width, cell + field.width}) {
+      if (field.cells[next].count == 0) continue;
+      const unsigned other = field.cells[next].index;
+      if (field.spans[other].reg == field.spans[span].reg) {
+        host.reset();
+        break;
+      }
+      if ((field.spans[other].reg & RC_BORDER_REG) == 0 && kind_of(other) == kind_of(span))
+        host = other;
+    }
+    if (!host) continue;
+    field.spans[span].reg = field.spans[*host].reg;
+    field.areas[span] = field.areas[*host];
+  }
+}
+
 /// Recast only warns of a contour that it cannot use, and goes on without part of the ground.
 class WatchedContext : public rcContext {
  public:
@@ -143,7 +182,7 @@ TileMesh build_navmesh(const Tile& tile, const Atlas& atlas, const Overlay& over
                               high.data(), cell_size, cell_height));
   for (int row = 0; row < raster.side(); ++row) {
     for (int column = 0; column < raster.side(); ++column) {
-      const GroundTags tags = raster.cell(column, row);
+      const GroundTags tags = cell_with_corners_widened(raster, column, row);
       if (tags != 0)
         require(rcAddSpan(&context, *field, column, row, 0, 1, area_for(tags, result.tags), 1));
     }
@@ -174,6 +213,7 @@ TileMesh build_navmesh(const Tile& tile, const Atlas& atlas, const Overlay& over
   for (const Attempt& attempt : attempts) {
     context.has_lost_ground = false;
     if (attempt.splits_regions) require(split_regions(*compact));
+    merge_lone_cells(*compact, result.tags);
     const auto contours = owned(rcAllocContourSet(), rcFreeContourSet);
     require(rcBuildContours(&context, *compact, attempt.edge_error_in_cells, 0, *contours));
     if (contours->nconts == 0) return {};
