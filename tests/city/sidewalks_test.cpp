@@ -88,6 +88,13 @@ TEST(Sidewalks, OnOneSideGoRoundABendBetweenTwoWays) {
   EXPECT_THAT(crossings_in(city), IsEmpty());
 }
 
+TEST(Sidewalks, ThatChangeSidesAtABendLeadToACrossingBesideIt) {
+  const SketchedCity city(MapSketch()
+                              .line({{-50, -50}, {50, -50}}, "highway=residential,sidewalk=right")
+                              .line({{50, -50}, {50, 50}}, "highway=residential,sidewalk=left"));
+  EXPECT_LT(metres_on_foot(city, {0, -54.2F}, {45.8F, 0}), 110);
+}
+
 TEST(Sidewalks, HaveTheirTaggedWidths) {
   const SketchedCity city(MapSketch().line(
       east_west, "highway=secondary,width=8,sidewalk:left:width=5,sidewalk:right:width=0.9"));

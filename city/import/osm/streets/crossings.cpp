@@ -9,6 +9,9 @@
 namespace throng::city {
 namespace {
 
+/// From the edge of a junction to the middle of a crossing over one of its arms.
+constexpr float corner_offset = 2.5F;
+
 /// A way that leaves a node, and is not one of its streets.
 struct Branch {
   const Way* way = nullptr;
@@ -134,7 +137,7 @@ class CrossingPlanner {
   void cross_if_tagged(const RoadNode& node, const Corners& corners) {
     if (is_in_street(node, corners) && node.crossing.is_crossing &&
         std::ranges::any_of(corners, has_ground))
-      cross_at_node(corners, node.crossing);
+      cross_at_node(node, corners, node.crossing);
   }
 
   static bool has_ground(const Corner& corner) {
@@ -165,33 +168,36 @@ class CrossingPlanner {
           [](const Way* way) { return way->profile.rank != WayProfile::Rank::driveway; });
     };
     if (std::ranges::any_of(corners, needs_crossing) || std::ranges::all_of(corners, has_lane))
-      cross_at_node(corners, {});
+      cross_at_node(node, corners, {});
   }
 
-  void cross_at_node(const Corners& corners, const CrossingProfile& tags) {
+  void cross_at_node(const RoadNode& node, const Corners& corners, const CrossingProfile& tags) {
     constexpr float same_crossing = 4;
+    constexpr float sharp_bend = 135;
     const std::array<Arm, 2>& arms = corners.front().arms;
-    const auto is_crossed = [&](Arm arm) {
-      return crossing_along(arm, tags.is_crossing ? crossing_half_width : same_crossing)
-          .has_value();
-    };
-    if (std::ranges::none_of(arms, is_crossed)) {
-      const Arm arm = std::ranges::min(
-          arms, {}, [](Arm one) { return std::pair{one.is_shared(), std::abs(one.level())}; });
-      // The end of a bridge has no ground of the other level beside it.
-      const float inset = arms[0].level() == arms[1].level() ? 0 : crossing_half_width;
-      if (!add_crossing({arm, arm.line().from + arm.direction() * inset}, tags)) return;
+    const Arm arm = std::ranges::min(
+        arms, {}, [](Arm one) { return std::pair{one.is_shared(), std::abs(one.level())}; });
+    // The end of a bridge has no ground of the other level beside it, and at a sharp bend a
+    // crossing would run along the other arm.
+    float inset = arms[0].level() == arms[1].level() ? 0 : crossing_half_width;
+    if (std::ranges::min(corners, {}, &Corner::degrees).degrees() < sharp_bend)
+      inset = node.radius() + corner_offset;
+    const float near = tags.is_crossing ? crossing_half_width : same_crossing;
+    if (std::ranges::none_of(arms,
+                             [&](Arm one) { return crossing_along(one, near).has_value(); })) {
+      const auto spot = nodes_.follow(arm, inset).spot_at(inset);
+      if (!add_crossing(spot.value_or(RoadSpot{arm, node.point}), tags)) return;
     }
     for (const Corner& corner : corners) {
       for (std::size_t side = 0; side < 2; ++side) {
-        if (corner.arms[side].sidewalk(side) == Sidewalk::none) add_landing(corner, side, 0);
+        if (corner.arms[side].sidewalk(side) == Sidewalk::none)
+          add_landing(corner, side, corner.arms[side] == arm ? inset : 0);
       }
     }
   }
 
   /// Crosses each arm of a junction that has people on both sides of it.
   void cross_arms(const RoadNode& node, const Corners& corners) {
-    constexpr float corner_offset = 2.5F;
     constexpr float same_crossing = 12;
     if (corners.size() <= 2 || node.forbids_crossing()) return;
     const float wanted = node.radius() + corner_offset;
@@ -254,7 +260,9 @@ class CrossingPlanner {
         };
       };
       const auto house = bounds_.building_walls.nearest(kerb, max_setback, is_open_from(kerb));
-      if (house && !walkways.nearest(*house, distance(*house, kerb) + 1, is_open_from(*house)))
+      const bool is_abreast = house && std::abs(dot(*house - middle, piece->centre.direction())) <=
+                                           piece->centre.length() / 2;
+      if (is_abreast && !walkways.nearest(*house, distance(*house, kerb) + 1, is_open_from(*house)))
         guess_mid_block({piece}, spacing);
     }
   }
