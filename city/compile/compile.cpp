@@ -57,11 +57,13 @@ void add_tiles(City& city, CityDraft& draft, const CompileProgress& progress) {
     });
     city.tiles.add(std::move(tile));
   }
-  std::erase_if(city.passages, [&](const Passage& passage) {
-    return std::ranges::any_of(passage.one_way_lines, [&](const Segment& line) {
+  // Only a tile that has failed, and is counted above, can leave a line without ground.
+  for (Passage& passage : city.passages) {
+    std::erase_if(passage.one_way_lines, [&](const Segment& line) {
       return !city.find_tile(TileKey::of({line.at(0.5F), passage.level}));
     });
-  });
+    if (passage.one_way_lines.empty()) passage.speed = 0;
+  }
 }
 
 /// A narrow way's round end leaves next to no ground on which a body can stand on both levels.

@@ -119,6 +119,7 @@ class Walked:
 @pytest.mark.parametrize("tags, directions", [
     ("highway=footway oneway:foot=yes", ["east"]),
     ("highway=path oneway:foot=-1", ["west"]),
+    ("highway=path oneway:foot=yes oneway:foot:conditional=no@(Su)", ["east"]),
     ("highway=pedestrian foot:backward=no", ["east"]),
     ("highway=residential sidewalk=both oneway:foot=yes", ["east"]),
     ("highway=steps conveying=backward", ["west"]),
@@ -235,7 +236,8 @@ def test_a_queue_does_not_spill_into_an_empty_way_against_its_direction(tmp_path
 
 
 def test_a_one_way_path_over_a_lawn_is_not_walked_backwards(tmp_path):
-    sketch = squares((0, "highway=footway oneway:foot=-1")).way(ring(-8, -12, 8, 12), "leisure=park")
+    sketch = squares((0, "highway=footway oneway:foot=-1"))
+    sketch.way(ring(-8, -12, 8, 12), "leisure=park")
     walked = Walked(tmp_path, sketch, crowd("east", 8), 60)
     assert walked.arrived == 8
     assert all(abs(y) > 1.25 for x in (-3, 0, 3) for _, y in walked.crossings(1, x))
@@ -279,6 +281,24 @@ def test_a_conveyor_adds_its_speed_and_carries_those_who_stand(tmp_path):
     (stander, _), (walker, _) = walked.crossings(1, 6)
     assert 6 / stander == pytest.approx(0.65, abs=0.1)
     assert 12 / (walker - walked.crossings(1, -6)[0][0]) == pytest.approx(1.65, abs=0.15)
+
+
+def test_an_escalator_does_not_carry_off_those_who_pass_its_foot(tmp_path):
+    sketch = squares().way([(-8, 0), (-2, 0), (2, 0), (8, 0)], "highway=footway width=4")
+    for x, direction in (-2, "forward"), (2, "backward"):
+        sketch.way([(x, 0), (x, -10)], f"highway=steps conveying={direction}")
+    sketch.way([(-2, 10), (2, 10)], "highway=footway")
+    walked = Walked(tmp_path, sketch, crowd("east", 20), 60)
+    assert walked.arrived == 20
+
+
+def test_people_stay_on_an_escalator_until_its_end(tmp_path):
+    sketch = squares().way([(-8, 0), (0, 0)], "highway=footway layer=-1 tunnel=yes")
+    sketch.way([(0, 0), (14, 0)], "highway=steps conveying=forward")
+    walked = Walked(tmp_path, sketch, "[[crowd]]\npositions = [[-14, 0]]\ngoal = [20, 0]\n", 50)
+    heights = [float(row["z"]) for row in walked.run.tracks()]
+    assert walked.arrived == 1 and min(heights) < -2
+    assert max(abs(a - b) for a, b in zip(heights, heights[1:])) < 1
 
 
 def test_errands_do_not_lead_where_there_is_no_way_back(tmp_path):

@@ -110,6 +110,36 @@ class RailingDrafter {
   BoxIndex area_index_ = BoxIndex::of(draft_.raw_areas, shape_bounds);
 };
 
+/// Names the tag that gives the object a direction: a conditional one, if it has any.
+void report_direction(const Tags& tags, MapObject object, const char* why, ImportReport& report) {
+  TagFinding finding{TagFinding::Treatment::ignored, "", "", why};
+  for (const auto& [key, value] : tags) {
+    const bool is_about_direction = key.find("oneway") != std::string::npos || key == "conveying" ||
+                                    key.starts_with("foot:") || key.starts_with("access:");
+    if (is_about_direction && !finding.key.ends_with(":conditional"))
+      std::tie(finding.key, finding.value) = std::tie(key, value);
+  }
+  report.add(std::move(finding), object);
+}
+
+/// Somebody who is jostled into the mouth of a way can still step out again.
+std::span<const Span> beyond_mouth(std::span<const Span> stretch) {
+  constexpr std::size_t mouth_steps = 2;
+  return stretch.subspan(std::min(mouth_steps, stretch.size() / 4));
+}
+
+Region ground_along(std::span<const Span> stretch) {
+  constexpr float half_depth = 0.05F;
+  std::vector<Region> pieces;
+  pieces.emplace_back(stretch.front().band(half_depth));
+  for (std::size_t index = 1; index < stretch.size(); ++index) {
+    const Segment& a = stretch[index - 1].line;
+    const Segment& b = stretch[index].line;
+    pieces.push_back(Region::convex_hull(std::array{a.from, a.to, b.from, b.to}));
+  }
+  return Region::union_of(std::move(pieces)).simplified(half_depth / 2);
+}
+
 class OneWayLineDrafter {
  public:
   OneWayLineDrafter(std::span<const Span> gates, CrossSections& sections, CityDraft& draft)
@@ -122,17 +152,24 @@ class OneWayLineDrafter {
     Line points = way.line->points;
     if (one_way.direction == WayDirection::backward) std::ranges::reverse(points);
     const float half_width = way.full_half_width();
-    Passage passage{way.level, Region::along(points, half_width, Region::EndCap::flat).shape()};
+    Passage passage{way.level};
+    // The ground at a junction belongs to both ways, and must not carry off those who pass by.
+    std::vector<Region> ground;
     // A road has a sidewalk somewhere on each side, depending on how it was fitted.
     constexpr float lane_spacing = 1.5F;
     const int lanes = way.profile.use == WayUse::road ? floor_to_int(half_width / lane_spacing) : 0;
     for (int lane = -lanes; lane <= lanes; ++lane) {
-      add_lines(points, static_cast<float>(lane) * lane_spacing, half_width, passage);
+      const float offset = static_cast<float>(lane) * lane_spacing;
+      for (const std::vector<Span>& whole : stretches_of(points, way.level, offset, half_width)) {
+        const std::span<const Span> stretch = beyond_mouth(whole);
+        add_lines(stretch, passage);
+        ground.push_back(ground_along(stretch));
+      }
     }
+    passage.shape = Region::union_of(std::move(ground)).shape();
     if (passage.one_way_lines.empty() || passage.shape.empty()) {
-      return draft_.report.add({TagFinding::Treatment::ignored, "oneway:foot", "yes",
-                                "the way is too short, or lies on other ground"},
-                               MapObject::way(way.line->id));
+      return report_direction(way.line->tags, MapObject::way(way.line->id),
+                              "the way is too short, or lies on other ground", draft_.report);
     }
     if (way.profile.is_conveyor)
       passage.speed = way.profile.use == WayUse::steps ? escalator_speed : moving_walkway_speed;
@@ -156,31 +193,37 @@ class OneWayLineDrafter {
     });
   }
 
-  /// Each stretch between two junctions gets a line at both its ends, so nobody gets far into it
-  /// the wrong way. Those between limit how far anybody can turn back.
-  void add_lines(const Line& points, float offset, float half_width, Passage& passage) {
-    constexpr float usual_spacing = 4;
+  /// The cross-sections of each stretch of the way that has a wall on both sides.
+  std::vector<std::vector<Span>> stretches_of(const Line& points, Level level, float offset,
+                                              float half_width) {
     // People change level at a way's end, and need room to stand there.
     constexpr float landing = 0.7F;
     const float metres = length(points);
     const float inset = std::min(half_width + landing, metres / 3);
-    std::vector<std::optional<Span>> spans;
+    std::vector<std::vector<Span>> stretches(1);
     for_each_sample({{inset, 0}, {metres - inset, 0}}, survey_step, [&](Vec2 sample) {
       const Vec2 forward = direction_along(points, sample.x);
-      const Position at{point_along(points, sample.x) + left_of(forward) * offset, passage.level};
+      const Position at{point_along(points, sample.x) + left_of(forward) * offset, level};
       const std::optional<Span> span = sections_.span_at(at, forward, half_width);
-      spans.push_back(span && span->is_sealed ? span : std::nullopt);
+      if (span && span->is_sealed) return stretches.back().push_back(*span);
+      if (!stretches.back().empty()) stretches.emplace_back();
     });
-    const auto add = [&](const std::optional<Span>& span, float spacing) {
-      if (!span || has_line_within(spacing, *span)) return;
-      take(*span);
-      passage.one_way_lines.push_back(span->wall_to_wall());
+    std::erase_if(stretches, std::ranges::empty);
+    return stretches;
+  }
+
+  /// A stretch gets a line at both its ends, so nobody gets far into it the wrong way. Those
+  /// between limit how far anybody can turn back.
+  void add_lines(std::span<const Span> stretch, Passage& passage) {
+    constexpr float usual_spacing = 4;
+    const auto add = [&](const Span& span, float spacing) {
+      if (has_line_within(spacing, span)) return;
+      take(span);
+      passage.one_way_lines.push_back(span.wall_to_wall());
     };
-    for (std::size_t index = 0; index < spans.size(); ++index) {
-      if (index == 0 || index + 1 == spans.size() || !spans[index - 1] || !spans[index + 1])
-        add(spans[index], min_one_way_spacing);
-    }
-    for (const std::optional<Span>& span : spans) {
+    add(stretch.front(), min_one_way_spacing);
+    add(stretch.back(), min_one_way_spacing);
+    for (const Span& span : stretch) {
       add(span, usual_spacing);
     }
   }
@@ -200,10 +243,13 @@ std::optional<WayDirection> only_direction_of(const TagReader& tags, MapObject o
   if (forward == backward) return std::nullopt;
   if (backward.is_never()) return WayDirection::forward;
   if (forward.is_never()) return WayDirection::backward;
-  report.add({TagFinding::Treatment::ignored, "oneway:foot", "conditional",
-              "walkers may go both ways at all times"},
-             object);
-  return std::nullopt;
+  report_direction(tags.tags(), object, "walkers keep to the unconditional direction", report);
+  Tags unconditional;
+  for (const auto& [key, value] : tags.tags()) {
+    if (!key.ends_with(":conditional")) unconditional.set(key, value);
+  }
+  return unconditional == tags.tags() ? std::nullopt
+                                      : only_direction_of(unconditional, object, report);
 }
 
 void draft_railings(std::span<const OneWay> one_ways, const CrossSections& sections,
