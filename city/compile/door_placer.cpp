@@ -87,7 +87,7 @@ void DoorPlacer::add_for_shop(SolidId building, Vec2 position) {
   if (std::ranges::any_of(doors, is_near,
                           [](const DoorPath& other) { return other.entrance.door; }))
     return;
-  if (!doors.empty() && std::ranges::any_of(closed_[building], is_near)) return;
+  if (std::ranges::any_of(closed_[building], is_near)) return;
   if (wall.distance_to(position) > max_shop_depth) return;
   const DoorPath door_path = path_to(building, wall, position, 2 * street_distance);
   if (!door_path.walkway) return;
@@ -98,6 +98,7 @@ void DoorPlacer::add_for_shop(SolidId building, Vec2 position) {
 void DoorPlacer::add_fallback(SolidId building) {
   constexpr float min_wall_length = 1.5F;
   constexpr float spacing = 12;
+  constexpr float closed_door_margin = 3;
   DoorPath best;
   for (const DoorPath& door : by_building_[building]) {
     best.cost = std::min(best.cost, door.cost);
@@ -107,7 +108,11 @@ void DoorPlacer::add_fallback(SolidId building) {
     if (wall.length() < min_wall_length) return;
     for_each_sample(wall, spacing, [&](Vec2 point) {
       const DoorPath door_path = path_to(building, wall, point, best.cost);
-      if (door_path.cost < best.cost) best = door_path;
+      const auto is_at = [&](Vec2 closed) {
+        return distance(closed, door_path.entrance.door) < closed_door_margin;
+      };
+      if (door_path.cost < best.cost && std::ranges::none_of(closed_[building], is_at))
+        best = door_path;
     });
   });
   if (!best.walkway) return;

@@ -25,7 +25,7 @@ class DoorPlacer {
   /// Adds a door that the input shows.
   void add_mapped(SolidId building, Vec2 position, std::string door_kind = "",
                   OpeningHours open = {});
-  /// Notes a door that nobody may use, so that a shop beside it is not given one there.
+  /// Notes a door that nobody may use, so that no door is inferred there.
   void add_closed(SolidId building, Vec2 position);
   /// Infers doors for the draft's sites that have none near enough.
   void add_for_sites();

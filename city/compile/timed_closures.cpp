@@ -126,6 +126,8 @@ void settle_timed_closures(City& city, CityDraft& draft) {
   std::map<OpeningHours, TimedClosure> by_hours;
   std::vector<TimedClosure> separate = std::exchange(city.timed_closures, {});
   for (TimedClosure& closure : separate) {
+    std::erase_if(closure.patches,
+                  [&](const Patch& patch) { return !city.levels.contains(patch.level); });
     TimedClosure& merged = by_hours[closure.open];
     const auto append = [&](auto list, const char* counted_as) {
       if (counted_as != nullptr && !(closure.*list).empty()) ++draft.report.found[counted_as];

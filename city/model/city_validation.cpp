@@ -150,8 +150,13 @@ void check_timed_closures(const City& city) {
                [&](EntranceId id) { expect(city.entrances.contains(id), "is unknown"); });
     check_each("places", closure.places,
                [&](PlaceId id) { expect(city.places.contains(id), "is unknown"); });
-    check_each("patches", closure.patches,
-               [](const Patch& patch) { expect(!patch.shape.empty(), "has no shape"); });
+    check_each("patches", closure.patches, [&](const Patch& patch) {
+      expect(!patch.shape.empty(), "has no shape");
+      check_known_levels(std::array{patch.level}, city);
+    });
+    // Finding the next change can take every rule through every day of a run.
+    constexpr std::size_t max_bytes_of_hours = 1 << 16;
+    expect(to_bytes(closure.open).size() <= max_bytes_of_hours, "its hours have too many rules");
   });
 }
 
@@ -255,6 +260,8 @@ class SizeCheck {
       add_shape(passage.shape);
       add_box(passage.bounds());
     });
+    check_each("timed_closures", city_.timed_closures,
+               [&](const TimedClosure& closure) { add_shapes("patches", closure.patches); });
     check_each("slopes", city_.slopes, [&](const Slope& slope) { add_shape(slope.footprint); });
     check_each("areas", city_.areas, [&](const Area& area) {
       if (is_leaf(area.kind) && area.level != ground_level) add_deck(area.shape);

@@ -1,22 +1,16 @@
 #include "city/service/closing_times.h"
 
-#include <array>
-
 #include "city/service/building_placement.h"
 #include "city/spec/run_calendar.h"
 
 namespace throng::city {
 namespace {
 
-std::string describe_opening(Tick opens_at, Tick now, const Calendar& calendar) {
-  constexpr std::array day_names{"Sunday",   "Monday", "Tuesday", "Wednesday",
-                                 "Thursday", "Friday", "Saturday"};
+std::string describe_opening(Tick opens_at, const Calendar& calendar) {
   if (opens_at == never) return "for good";
-  const bool is_soon = calendar.date(opens_at) < calendar.date(now) + std::chrono::weeks(1);
   return fmt::format("until {} on {}",
                      format_time_of_day(calendar.time_of_day(opens_at)).substr(0, 5),
-                     is_soon ? day_names.at(calendar.weekday(opens_at).c_encoding())
-                             : format_date(calendar.date(opens_at)));
+                     describe_date(calendar.date(opens_at)));
 }
 
 }  // namespace
@@ -48,7 +42,7 @@ std::vector<Change> ClosingTimes::take_due(Tick tick) {
       edit.patches = closure.patches;
       edit.doors = closure.doors;
       edit.after_hours =
-          AfterHours{closure.places, closure.lifts, next, describe_opening(next, tick, calendar_)};
+          AfterHours{closure.places, closure.lifts, next, describe_opening(next, calendar_)};
     }
     changes.push_back({std::move(edit), is_open});
   }

@@ -79,6 +79,9 @@ void post_waits(const Outbox& outbox, proto::Participant& participant) {
   for (const Outbox::WaitReport& wait : outbox.waits) {
     const bool has_begun = wait.kind == Kind::begun;
     participant.emit(has_begun ? "blocked" : "unblocked", wait.who, wait.place, wait.why);
+    // A scenario's author may not know that the map has opening hours.
+    if (has_begun && wait.why.find("\" is closed ") != std::string::npos)
+      participant.warn(fmt::format("people wait, because {} by the map's opening hours", wait.why));
     if (!wait.was_ordered || wait.kind == Kind::dropped) continue;
     proto::GroupReport report;
     report.set_group(wait.who);

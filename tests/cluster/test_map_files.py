@@ -38,6 +38,10 @@ def test_streets_in_relations_count_towards_the_extent(tmp_path):
     bounds = '<bounds minlon="-0.001" minlat="-0.001" maxlon="0.001" maxlat="0.001"/>'
     cut = Imported(sketch.save(tmp_path / "cut.osm", bounds))
     assert 899 < cut.ground("footway").bounds[2] < 1200
+    sketch.relation([sketch.way([(3000, 0), (90_000, 0)], highway="footway")], type="route")
+    cut = Imported(sketch.save(tmp_path / "long.osm"))
+    assert 899 < cut.ground("footway").bounds[2] < 1200
+    assert any("routes lead too far" in note for note in cut.report["notes"])
 
 
 def test_a_map_with_nowhere_to_walk_runs_traffic(tmp_path):

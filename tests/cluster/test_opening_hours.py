@@ -61,12 +61,15 @@ def test_a_kind_of_place_means_an_open_one_on_the_date_of_the_run(play):
         assert story(done) == [f"arrived {name}"]
 
 
-def test_somebody_sent_to_a_closed_place_is_told_and_waits(play):
+def test_somebody_sent_to_a_closed_place_is_told_and_waits(play, tmp_path):
     sketch = street()
     shop(sketch, 0, "Loaf", opening_hours=DAYTIME)
     done = play(sketch, walker(-10, 0, "Loaf"), 90)
     assert story(done) == ["blocked Loaf", "arrived Loaf"]
-    assert '"Loaf" is closed until 08:01 on Wednesday' in events(done, "blocked")[0].values()
+    reason = '"Loaf" is closed until 08:01 on Wednesday 2025-05-14'
+    assert reason in events(done, "blocked")[0].values()
+    assert reason in call("run", tmp_path / "scenario.toml", "--duration", 1, "--headless",
+                          "--speed", "max", "--out", tmp_path / "short").stderr
     assert events(done, "arrived")[0]["time"] > 60
 
 
@@ -109,6 +112,16 @@ def test_a_closed_entrance_is_not_used(play, tags):
     sketch.node((-25, 8), shop="bakery", name="Loaf")
     done = play(sketch, walker(-40, 0, "Loaf"), 70)
     assert story(done) == ["arrived Loaf"] and path(done)[-1][0] > 20
+
+
+def test_a_building_whose_only_entrance_is_closed_gets_another_elsewhere(play, tmp_path):
+    sketch = street()
+    sketch.way([(-12, 4), (0, 4), (12, 4), (12, 14), (-12, 14), (-12, 4)], building="yes")
+    sketch.node((0, 4), entrance="main", access="no")
+    sketch.node((0, 8), shop="bakery", name="Loaf")
+    done = play(sketch, walker(0, 0, "Loaf"), 30)
+    assert story(done) == ["arrived Loaf"] and abs(path(done)[-1][0]) > 3
+    assert "another door" in throng("import", tmp_path / "map.osm", "-o", tmp_path / "map.city")
 
 
 def loop(**tags):
@@ -186,7 +199,7 @@ def test_a_users_closure_and_the_hours_do_not_lift_each_other(play, start, tmp_p
         done = play(sketch, walker(-10, 0, "Loaf") + changes, 120, out=f"run{free_at}")
         assert free_at <= events(done, "unblocked")[0]["time"] < free_at + 3
     cluster = start(tmp_path / "map.osm")
-    for name, error in (("Loaf", "closed until 08:01 on Wednesday by the map's opening hours"),
+    for name, error in (("Loaf", "on Wednesday 2025-05-14 by the map's opening hours"),
                         ("Opening hours 0", "nothing is closed")):
         assert error in call("console", "--connect", cluster.out, input=f'reopen "{name}"').stderr
 

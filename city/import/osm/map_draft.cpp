@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/geometry_3d.h"
 #include "base/region/region.h"
 #include "base/text.h"
@@ -52,17 +54,7 @@ class SiteDrafter {
     barriers.insert(barriers.end(), walls_.begin(), walls_.end());
     barriers.insert(barriers.end(), lines.roads.begin(), lines.roads.end());
     DoorPlacer doors(draft_, lines, std::move(barriers));
-    for (const MapPoint& point : map_.points) {
-      const bool is_public = is_public_entrance(point.tags);
-      const SolidId id =
-          is_public || point.tags.has("entrance") ? building_at(point.position) : SolidId();
-      if (id && !is_public) doors.add_closed(id, point.position);
-      if (!id || !is_public) continue;
-      draft_.try_import([&] {
-        doors.add_mapped(id, point.position, door_kind_of(point.tags),
-                         hours_of(point.tags, Traveller::walker));
-      });
-    }
+    add_mapped_doors(doors);
     doors.add_for_sites();
 
     constexpr float spacing = 4;
@@ -79,6 +71,34 @@ class SiteDrafter {
   }
 
  private:
+  void add_mapped_doors(DoorPlacer& doors) {
+    std::set<SolidId> enterable;
+    std::map<SolidId, const MapPoint*> closed;
+    for (const MapPoint& point : map_.points) {
+      const bool is_public = is_public_entrance(point.tags);
+      const SolidId id =
+          is_public || point.tags.has("entrance") ? building_at(point.position) : SolidId();
+      if (!id) continue;
+      if (!is_public) {
+        doors.add_closed(id, point.position);
+        closed.emplace(id, &point);
+        continue;
+      }
+      enterable.insert(id);
+      draft_.try_import([&] {
+        doors.add_mapped(id, point.position, door_kind_of(point.tags),
+                         hours_of(point.tags, Traveller::walker));
+      });
+    }
+    for (const auto& [building, point] : closed) {
+      if (enterable.contains(building)) continue;
+      draft_.report.add(
+          {TagFinding::Treatment::guessed, "entrance", std::string(point->tags["entrance"]),
+           "the public cannot enter there, so the building is given another door"},
+          MapObject::node(point->id));
+    }
+  }
+
   SolidId largest_building(const Box& box, auto&& is_wanted) const {
     SolidId best;
     for (const std::uint32_t index : index_.overlapping(box)) {

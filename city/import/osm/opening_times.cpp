@@ -110,11 +110,6 @@ void draft_opening_times(const Map& map, std::span<const Way> ways, CityDraft& d
     if (!is_solid_building(area.tags) && area_use_of(area.tags) != AreaUse::none)
       drafter.add_area(area, map.extent);
   }
-  for (const MapPoint& point : map.points) {
-    if (std::ranges::count(draft.city.shafts, point.position, &Shaft::point) == 0) continue;
-    if (OpeningHours open = hours_of(point.tags, Traveller::walker); !open.is_always())
-      draft.city.timed_closures.push_back({.open = std::move(open), .lifts = {point.position}});
-  }
 }
 
 }  // namespace throng::city

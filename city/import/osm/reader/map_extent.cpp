@@ -59,6 +59,21 @@ std::optional<Map> map_around(const osmium::Box& streets, const std::optional<Ge
   return map;
 }
 
+/// Extends a box by the streets that lie wholly within a kilometre or two of it.
+osmium::Box with_nearby(const osmium::Box& core, const std::vector<osmium::Box>& streets) {
+  constexpr double reach = 0.02;
+  const LonLat low = lon_lat_of(core.bottom_left());
+  const LonLat high = lon_lat_of(core.top_right());
+  const GeoBounds limit{{low.lon - reach, low.lat - reach}, {high.lon + reach, high.lat + reach}};
+  osmium::Box box = core;
+  for (const osmium::Box& street : streets) {
+    if ((limit.outcode(lon_lat_of(street.bottom_left())) |
+         limit.outcode(lon_lat_of(street.top_right()))) == 0)
+      box.extend(street);
+  }
+  return box;
+}
+
 }  // namespace
 
 std::vector<osmium::NodeRef> nodes_within(const osmium::Way& way,
@@ -86,7 +101,8 @@ std::vector<osmium::NodeRef> nodes_within(const osmium::Way& way,
 
 // An extract can have the whole of each route that touches it, however far that leads. Such streets
 // are known by lying outside the bounds that the file states, or else by making the map too large.
-Map empty_map_for(const OsmObjects& objects, const std::optional<GeoBounds>& bbox) {
+Map empty_map_for(const OsmObjects& objects, const std::optional<GeoBounds>& bbox,
+                  std::vector<std::string>& notes) {
   std::set<OsmId> members;
   for (const auto& [id, relation] : objects.relations) {
     for (const osmium::RelationMember& member : relation->members()) {
@@ -96,6 +112,7 @@ Map empty_map_for(const OsmObjects& objects, const std::optional<GeoBounds>& bbo
   const osmium::Box& stated = objects.header.bounds;
   osmium::Box all_ways;
   osmium::Box all_streets;
+  std::vector<osmium::Box> streets;
   osmium::Box asked_for;
   osmium::Box in_no_relation;
   for (const auto& [id, way] : objects.ways) {
@@ -107,8 +124,8 @@ Map empty_map_for(const OsmObjects& objects, const std::optional<GeoBounds>& bbo
       is_asked_for = is_asked_for || stated.contains(node.location());
     }
     all_ways.extend(box);
-    if (!way->tags().has_key("highway")) continue;
-    all_streets.extend(box);
+    if (!way->tags().has_key("highway") || !box.valid()) continue;
+    all_streets.extend(streets.emplace_back(box));
     if (is_asked_for) asked_for.extend(box);
     if (!members.contains(id)) in_no_relation.extend(box);
   }
@@ -117,8 +134,13 @@ Map empty_map_for(const OsmObjects& objects, const std::optional<GeoBounds>& bbo
   const osmium::Box& wanted = asked_for.valid()     ? asked_for
                               : all_streets.valid() ? all_streets
                                                     : all_ways;
-  for (const osmium::Box& streets : {wanted, in_no_relation}) {
-    if (const auto map = streets.valid() ? map_around(streets, bbox) : std::nullopt) return *map;
+  if (const auto map = map_around(wanted, bbox)) return *map;
+  if (const auto map = in_no_relation.valid()
+                           ? map_around(with_nearby(in_no_relation, streets), bbox)
+                           : std::nullopt) {
+    notes.emplace_back(
+        "routes lead too far for one city, so their streets are cut off beyond the others");
+    return *map;
   }
   throw InputError("the streets span more than {} km; cut out a part with `throng import --bbox`",
                    2 * max_coordinate / 1000);

@@ -9,7 +9,8 @@ namespace throng::city {
 
 /// Returns a map that has only its centre and its extent. Throws InputError if the streets are
 /// missing, or too far apart.
-Map empty_map_for(const OsmObjects& objects, const std::optional<GeoBounds>& bbox);
+Map empty_map_for(const OsmObjects& objects, const std::optional<GeoBounds>& bbox,
+                  std::vector<std::string>& notes);
 
 /// Returns a way's nodes, cut at the edges of the box if there is one. A node without a valid
 /// location stands for each part that is outside or missing.

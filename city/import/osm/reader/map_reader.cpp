@@ -185,7 +185,7 @@ class MapBuilder {
   const OsmObjects& objects_;
   std::optional<GeoBounds> bbox_;
   ImportReport& report_;
-  Map map_ = empty_map_for(objects_, bbox_);
+  Map map_ = empty_map_for(objects_, bbox_, report_.notes);
   Projection projection_{map_.centre};
   std::set<OsmId> multipolygon_outlines_;
 };

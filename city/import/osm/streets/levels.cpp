@@ -19,6 +19,8 @@ void add_lift(const MapPoint& point, const WayNode& node, CityDraft& draft) {
   const auto [way, at] = node.ways.front();
   const Vec2 onward = way->line->points[at == 0 ? 1 : at - 1] - point.position;
   draft.city.shafts.push_back({point.position, {levels.begin(), levels.end()}});
+  if (OpeningHours open = hours_of(point.tags, Traveller::walker); !open.is_always())
+    draft.city.timed_closures.push_back({.open = std::move(open), .lifts = {point.position}});
   const Position foot{point.position, *levels.begin()};
   draft.city.props.push_back({Prop::Role::smart_object, "lift", std::string(point.tags["name"]),
                               foot, degrees_of(onward)});
