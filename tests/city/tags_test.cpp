@@ -98,7 +98,10 @@ TEST(TagTable, TheNarrowestClassDecidesAccess) {
                 {"wheelchair=no", "=.==="},
                 {"motor_vehicle:backward=no", "===>>"},
                 {"vehicle:forward=no + bus=yes", "==<<="},
-                {"disused=yes", "....."}});
+                {"foot=use_sidepath + sidewalk=both", "====="},
+                {"kerb=raised", "====="},
+                {"barrier=guard_rail", "====="},
+                {"disused=yes + foot=designated", "....."}});
 }
 
 TEST(TagTable, OneWayRulesBindVehiclesAndSometimesWalkers) {
@@ -161,7 +164,9 @@ TEST(TagTable, EachBarrierStopsItsUsualTravellers) {
                 {"bollard + access=no", "===.."},
                 {"bollard + bollard=rising", "====="},
                 {"block", "===.."},
+                {"block + vehicle=yes", "====="},
                 {"chain", "===.."},
+                {"chain + access=yes", "====="},
                 {"jersey_barrier", "===.."},
                 {"cycle_barrier", "===.."},
                 {"bus_trap", "===.="},
@@ -183,6 +188,7 @@ TEST(TagTable, EachBarrierStopsItsUsualTravellers) {
                 {"kerb", "====="},
                 {"kerb + kerb=raised", "=.=.."},
                 {"wall", "....."},
+                {"something_new + access=private", "....."},
                 {"something_new", "===.."}});
 }
 
@@ -201,6 +207,7 @@ TEST(TagTable, ConditionsHoldAtTheirTimes) {
        {"motorcar:conditional=delivery;destination @ 07:00-09:00; no @ 11:00-13:00", "===d= ===.="},
        {"vehicle:conditional=no @ (weight>7.5 AND 07:00-09:00)", "====. ====="},
        {"vehicle:conditional=no @ (07:00-09:00) AND (length > 5 m)", "====. ====="},
+       {"vehicle:conditional=no @ (07:00-09:00 and 16:00-18:00)", "==... ====="},
        {"vehicle:conditional=no @ wet", "===== ====="},
        {"oneway:conditional=yes @ (07:00-09:00)", "==>>> ====="},
        {"oneway=reversible + oneway:conditional=yes @ (06:00-10:00); -1 @ (11:00-19:00)",
@@ -230,6 +237,7 @@ TEST(TagTable, EntrancesAndLiftsCanBeClosed) {
                 {"highway=elevator", "open"},
                 {"highway=elevator + access=private", "closed"},
                 {"highway=elevator + disused=yes", "closed"},
+                {"highway=elevator + access=yes + operational_status=out_of_order", "closed"},
                 {"disused:highway=elevator", "closed"}});
 }
 
@@ -391,6 +399,13 @@ TEST(TagTable, LevelsComeFromLayerThenLevelThenStructure) {
                 {"residential + level=2", "0"}});
 }
 
+TEST(TagTable, ABasementOrAFenceDoesNotRemoveAnArea) {
+  EXPECT_TRUE(is_solid_building(tags_written("building=retail + level=-1;0;1")));
+  EXPECT_FALSE(is_solid_building(tags_written("building=retail + level=-2;-1")));
+  EXPECT_TRUE(is_park(tags_written("leisure=park + barrier=fence")));
+  EXPECT_TRUE(is_square(tags_written("type=multipolygon + highway=pedestrian + barrier=wall")));
+}
+
 /// What the report says about a map of one way, whose middle node has tags too.
 std::string findings_on(const Tags& way, const Tags& node) {
   Map map{.points = {{2, {1, 0}, node}}};
@@ -417,6 +432,7 @@ TEST(TagReport, NamesEveryMovementTagThatIsNotObeyed) {
                 {"access:conditional=no", "ignored access:conditional"},
                 {"access:conditional=no @ snow", "guessed access:conditional"},
                 {"hgv=no", "ignored hgv"},
+                {"barrier=guard_rail", "ignored barrier"},
                 {"oneway=sometimes", "ignored oneway"},
                 {"oneway=reversible", "guessed oneway"},
                 {"maxspeed=fast", "ignored maxspeed"},
@@ -511,6 +527,13 @@ TEST(RoadNodes, BarriersStopVehiclesWhetherDrawnAsNodesOrLines) {
   const RoadGraphs one_way = node_tagged("barrier=lift_gate,motor_vehicle:backward=no");
   EXPECT_EQ(std::ranges::count_if(one_way.links, is_driven), 3);
   EXPECT_EQ(node_tagged("highway=turning_circle,diameter=24").turning_places.at(0).radius, 12);
+}
+
+TEST(RoadNodes, ATrackTooNarrowForALaneStillImports) {
+  const SketchedCity city(MapSketch()
+                              .line(east_west, "highway=residential")
+                              .line({{0, -30}, {0, 0}, {0, 30}}, "highway=track,width=0.8"));
+  EXPECT_TRUE(city.is_walkable({0, 20}));
 }
 
 TEST(RoadNodes, AnOnlyRestrictionViaAWayForbidsLeavingItAnywhere) {

@@ -15,8 +15,11 @@ bool goes_on_foot(Traveller who) {
 Access permitted(const TagReader& tags, std::string_view subject, Traveller who,
                  WayDirection direction) {
   Access access;
+  const bool has_sidepath = goes_on_foot(who) && tags.flag(".sidepath");
   tags.read(subject, who, direction, [&](const TagReader::Setting& setting) {
-    const auto permission = permission_in(setting.value, who);
+    const auto permission = has_sidepath && setting.value == "use_sidepath"
+                                ? std::optional(Permission::yes)
+                                : permission_in(setting.value, who);
     if (!permission) return false;
     access.hours = updated(std::move(access.hours), setting, permission != Permission::no);
     access.destination_only =
@@ -98,7 +101,7 @@ Access access_of(const TagReader& tags, Traveller who, WayDirection direction) {
     access.hours = std::move(access.hours) & permitted(tags, "wheelchair", who, direction).hours;
   if (!goes_on_foot(who))
     access.hours = std::move(access.hours) & hours_within_limits(tags, who, direction);
-  if (who != Traveller::walker && is_too_narrow(tags, who))
+  if ((who != Traveller::walker && is_too_narrow(tags, who)) || tags.flag(".closed"))
     access.hours = OpeningHours::at_no_time();
   return access;
 }

@@ -39,9 +39,12 @@ ConditionalValue evaluate(std::string_view value, std::string_view condition,
                           const TravellerTraits& traveller) {
   constexpr std::string_view conjunction = " AND ";
   ConditionalValue result{.value = trim(value)};
+  // Between times, as in `Sa and Su`, a lower-case `and` only makes a list.
+  const bool is_list = parse_opening_hours(without_brackets(condition)).hours.has_value();
   for (std::size_t from = 0; from <= condition.size();) {
-    const std::size_t to = std::min(
-        {condition.find(conjunction, from), condition.find(" and ", from), condition.size()});
+    const std::size_t to =
+        std::min({condition.find(conjunction, from),
+                  condition.find(is_list ? conjunction : " and ", from), condition.size()});
     const std::string_view term = without_brackets(condition.substr(from, to - from));
     from = to + conjunction.size();
     if (const auto holds = compare_size(term, traveller)) {

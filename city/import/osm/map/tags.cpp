@@ -61,8 +61,11 @@ float height_of_building(const Tags& tags) {
 bool is_solid_building(const Tags& tags) {
   const bool is_raised = length_in(tags["min_height"]).value_or(0) > 2 ||
                          number_in(tags["building:min_level"]).value_or(0) > 0;
-  return tags.has("building") && !tags.is("building", {"roof", "carport", "bridge"}) &&
-         !is_raised && level_of(tags) >= 0;
+  if (!tags.has("building") || tags.is("building", {"roof", "carport", "bridge"}) || is_raised)
+    return false;
+  // A building's `level` lists its floors, which may well include a basement.
+  const std::vector<float> floors = levels_in(tags["level"]);
+  return has_layer(tags) || floors.empty() ? level_of(tags) >= 0 : std::ranges::max(floors) >= 0;
 }
 
 bool is_water(const Tags& tags) {

@@ -54,8 +54,9 @@ void fit_carriageway(const TagReader& tags, WayProfile& profile) {
   const float min_width = profile.use == WayUse::road ? min_road_width : narrowest;
   const auto width = tags.length("width", min_width, max_way_width);
   const auto carriageway = tags.length(".carriageway", min_width, max_way_width);
-  const float lanes =
-      number_in(tags.tags()["lanes"]).value_or(tags.tags().has("oneway") ? 1.5F : 2);
+  const std::string_view open = tags.meaning("oneway", "oneway");
+  const bool is_one_way = open == "forward" || open == "backward";
+  const float lanes = number_in(tags.tags()["lanes"]).value_or(is_one_way ? 1.5F : 2);
   const float usual =
       std::clamp(lanes * tags.length(".lane", 0, infinity).value_or(0), 4.0F, 30.0F);
   profile.half_width = carriageway.value_or(width.value_or(usual)) / 2;

@@ -132,7 +132,7 @@ std::array<RoadGraphs::Link, 2> links_for(const TagReader& tags, DrivingSide dri
   const WayProfile profile = profile_of(tags);
   links[0].level = level_of(tags);
   links[0].road_class = road_class_of(tags);
-  links[0].half_width = std::max(profile.half_width, 0.5F);
+  links[0].half_width = profile.half_width;
   links[1] = links[0];
   add_rules(tags, WayDirection::forward, links[0]);
   add_rules(tags, WayDirection::backward, links[1]);

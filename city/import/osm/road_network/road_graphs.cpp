@@ -10,6 +10,9 @@
 namespace throng::city {
 namespace {
 
+/// Even a bicycle needs this much room to steer.
+constexpr float min_link_half_width = 0.5F;
+
 using Member = MapRelation::Member;
 /// The links that were made from each OpenStreetMap way.
 using WayLinks = std::map<OsmId, std::vector<LinkId>>;
@@ -204,6 +207,7 @@ void draft_road_graphs(const Map& map, const RoadWidths& widths, CityDraft& draf
     const auto width =
         widths.find({line.nodes[std::min(from, to)], line.nodes[std::max(from, to)]});
     if (width != widths.end()) link.half_width = width->second;
+    link.half_width = std::max(link.half_width, min_link_half_width);
     ways[line.id].push_back(roads.links.add(std::move(link)));
   };
   for (const MapLine& line : map.lines) {
