@@ -6,7 +6,7 @@
 #include "base/sections.h"
 #include "city/import/gtfs/timetable_reader.h"
 #include "city/import/import.h"
-#include "city/import/osm/map/way_tags.h"
+#include "city/import/osm/road_network/link_tags.h"
 #include "city/import/town/town.h"
 #include "city/model/city_file.h"
 
@@ -16,9 +16,9 @@ namespace {
 city::ServiceArea bus_roads_of(const city::Map& map) {
   std::vector<Segment> roads;
   for (const city::MapLine& line : map.lines) {
-    const city::TagReader tags(line.tags);
-    if (city::profile_of(tags).use == city::WayUse::none ||
-        city::hours_of(tags, city::Traveller::bus).is_never())
+    const auto [forwards, backwards] = city::links_for(line.tags, city::DrivingSide::right);
+    if (!has_mode(forwards.travel_modes, city::TravelMode::bus) &&
+        !has_mode(backwards.travel_modes, city::TravelMode::bus))
       continue;
     for (std::size_t index = 1; index < line.points.size(); ++index) {
       roads.push_back({line.points[index - 1], line.points[index]});

@@ -15,7 +15,7 @@ using testing::SizeIs;
 /// Tags are written `key=value|key=value`. `role` is that of the first of the two stops.
 city::Import street_with_route(std::string_view tags, std::string_view role = "platform") {
   MapSketch sketch;
-  sketch.line({{-200, 0}, {200, 0}}, "highway=secondary");
+  sketch.line({{-200, 0}, {200, 0}}, "highway=secondary,maxspeed=20");
   std::string xml = "<relation id='9'><member type='way' ref='1' role=''/>";
   for (const Vec2 stop : {Vec2{-150, -5}, Vec2{150, -5}}) {
     sketch.point(stop, "highway=bus_stop");
@@ -41,13 +41,15 @@ auto between(const char* from, const char* until) {
 }
 
 TEST(RouteHours, BusesRunOnlyWithinOpeningHours) {
-  const std::string tags = "interval=30|opening_hours=Mo-Fr 06:00-09:01";
+  const std::string tags = "interval=30|opening_hours=Mo-Fr 06:00-09:02";
   EXPECT_THAT(day_of(tags), AllOf(SizeIs(6), Each(between("06:00", "09:00"))));
   EXPECT_THAT(day_of(tags, "2024-03-09"), IsEmpty());
   EXPECT_THAT(day_of("interval=02:00|opening_hours=07:30-07:40"),
               AllOf(SizeIs(1), Each(between("07:30", "07:40"))));
-  EXPECT_THAT(day_of("interval=60|opening_hours=Su 22:00-02:01"),
+  EXPECT_THAT(day_of("interval=60|opening_hours=Su 22:00-02:02"),
               AllOf(SizeIs(2), Each(Lt("02:00"))));
+  EXPECT_THAT(day_of("interval=60|opening_hours=22:00-00:01"), Each(Ge("22:00")))
+      << "a trip at midnight would end too late";
 }
 
 TEST(RouteHours, TheIntervalChangesWithTheTimeOfDay) {
@@ -68,7 +70,7 @@ TEST(RouteHours, ALongRunKeepsItsWeek) {
 
 TEST(RouteHours, NightBusesRunAtNight) {
   for (const char* tags : {"by_night=only", "service=night", "bus=night", "ref=N29", "ref=67N",
-                           "network=Noctilien", "name=Nachtbus 3"}) {
+                           "network=Noctilien", "name=Night Bus 3"}) {
     EXPECT_THAT(day_of(tags), AllOf(SizeIs(Ge(17)), Each(testing::Not(between("05:00", "23:00")))))
         << tags;
   }

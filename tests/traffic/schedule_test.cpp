@@ -235,6 +235,23 @@ TEST_F(Schedule, ABusTakesTheStreetsOfItsShape) {
   }
 }
 
+TEST_F(Schedule, ABusThatCannotFollowItsShapeSaysSoAndAvoidsAStreetThatCloses) {
+  map = MapSketch()
+            .line({{-400, 0}, {-200, 0}, {-100, 0}}, "highway=secondary")
+            .line({{-100, 0}, {100, 0}}, "highway=secondary,maxweight=3")
+            .line({{100, 0}, {200, 0}, {400, 0}}, "highway=secondary")
+            .line({{-100, 0}, {-100, 150}, {100, 150}, {100, 0}},
+                  "highway=secondary,motor_vehicle:conditional=no @ (07:00-09:00)")
+            .line({{-200, 0}, {-200, -150}, {200, -150}, {200, 0}}, "highway=secondary");
+  add_shape("bridge", {{-300, 0}, {-200, 0}, {-100, 0}, {100, 0}, {200, 0}, {300, 0}});
+  add_trip("7", {"west,8:00:30,8:00:30", "east,8:04,8:04"}, "week", "bridge");
+  TestWorld world(scenario());
+  world.step(5 * minute);
+  EXPECT_THAT(stops_in(world, "unrouted"),
+              ElementsAre("no bus can follow its shape from \"west\" to \"east\""));
+  EXPECT_THAT(stops_in(world, "called"), ElementsAre("west by 7", "east by 7"));
+}
+
 TEST_F(Schedule, ABusTurnsAtATerminusAndCallsOnEachSideOfTheStreet) {
   add_stop("back", {300, 5});
   add_stop("home", {0, 5});

@@ -100,6 +100,11 @@ TEST_F(Feed, OneThatGivesNoServiceSaysWhy) {
   EXPECT_REFUSED(read(), "no roads that buses may use");
 }
 
+TEST_F(Feed, ARoadThatOnlyBusesMayUseIsOnTheMap) {
+  map = MapSketch().line({{-400, 0}, {400, 0}}, "highway=service,access=no,bus=yes");
+  EXPECT_EQ(read().spec.date(), "2024-03-04");
+}
+
 TEST_F(Feed, AStopThatNoRoadPassesIsNamed) {
   map.line({{-400, -200}, {-400, 200}}, "highway=secondary");
   add_stop("field", {0, 100});

@@ -27,6 +27,40 @@ bool lies_along(const Segment& line, std::span<const Vec2> shape) {
   return false;
 }
 
+bool lies_along_shape(const Segment& line, const LineSpec& spec) {
+  return std::ranges::any_of(spec.shapes, [&](const Line& leg) { return lies_along(line, leg); });
+}
+
+/// Whether buses may enter the link only at some hours, or not to pass through.
+bool is_restricted(const city::RoadSearch& search, LinkId link) {
+  const auto restricts_buses = [](const RoadGraphs::AccessRule& rule) {
+    return has_mode(rule.travel_modes, TravelMode::bus) && rule.access != RoadGraphs::Access::yes;
+  };
+  return std::ranges::any_of(search.roads().links[link].access_rules, restricts_buses) ||
+         search.has_timed_turn_onto(link);
+}
+
+/// Notes each leg that goes far by other streets than those of its shape.
+void report_strays(const RoutedLine& line, const LineSpec& spec, const RoadGraphs& roads,
+                   std::vector<Omission>& omissions) {
+  constexpr float max_metres = 150;
+  for (std::size_t call = 1; call < line.calls.size(); ++call) {
+    const RoutedLine::Call& from = line.calls[call - 1];
+    const RoutedLine::Call& to = line.calls[call];
+    // Some feeds only join their stops by straight lines, to which cutting adds the ends.
+    if (spec.shape_after(from.name.stop).size() <= 4) continue;
+    float metres = 0;
+    for (std::uint32_t index = from.link + 1; index < to.link; ++index) {
+      const Segment piece = roads.line_of(line.links[index]);
+      if (!lies_along_shape(piece, spec)) metres += piece.length();
+    }
+    if (metres > max_metres)
+      omissions.push_back(
+          {spec.name, fmt::format("no bus can follow its shape from \"{}\" to \"{}\"",
+                                  from.stop.name, to.stop.name)});
+  }
+}
+
 float driving_seconds_on(const RoadGraphs& roads, LinkId link) {
   return roads.line_of(link).length() / roads.links[link].speed;
 }
@@ -59,9 +93,8 @@ std::span<RoutedLine> LineRouter::route(const LineSpec& spec, RoutedLines& all) 
     const float max_cost =
         max_detour_seconds + distance(spec.stops[from]->point, spec.stops[stop]->point);
     Candidates reached = connect(on_the_way, ends, max_cost, spec);
-    // The shape may have led to where the map lets no bus go on.
-    if (reached.empty() && !spec.shapes.empty())
-      reached = connect(candidates, ends, max_cost, spec);
+    // The given way may have led to where the map lets no bus go on.
+    if (reached.empty() && spec.has_way()) reached = connect(candidates, ends, max_cost, {});
     if (reached.empty()) {
       all.omissions.push_back(
           {spec.name, fmt::format("no bus can get from \"{}\" to \"{}\"", spec.stops[from]->name,
@@ -118,13 +151,16 @@ LineRouter::Candidates LineRouter::connect(const Candidates& starts, const Candi
   // A stop can lie a little behind the one before, as a terminus's two platforms do.
   constexpr float max_step_back = 15;
   city::RoadSearch::Query query{.travel_mode = TravelMode::bus};
-  // A line whose way is known has leave to go through.
-  if (!spec.links.empty() || !spec.shapes.empty()) query.through_seconds = 0;
+  // A line has leave to go through restricted streets on its own way, and avoids all others.
+  const float restriction_cost = spec.has_way() ? std::exchange(query.through_seconds, 0) : 0;
   query.link_seconds = [&](LinkId link, float seconds) {
     if (!spec.links.empty() && prefers(spec, link)) return seconds;
+    const bool is_avoided =
+        is_restricted(search_, link) && !lies_along_shape(roads_.line_of(link), spec);
     const RoadGraphs::RoadClass road_class = roads_.links[link].road_class;
     return seconds * (road_class <= RoadGraphs::RoadClass::street ? 1.5F : 1.0F) *
-           (spec.links.empty() ? 1.0F : 3.0F);
+               (spec.links.empty() ? 1.0F : 3.0F) +
+           (is_avoided ? restriction_cost : 0);
   };
   // The search counts whole links, and a candidate's cost counts up to its match.
   const auto cost_of = [&](LinkId link) {
@@ -256,6 +292,7 @@ void LineRouter::add_best(const Candidates& candidates, const LineSpec& spec,
   }
   std::ranges::copy(straightest_links(last.link, true, spec, spec.shape_after(last.stop.value())),
                     std::back_inserter(line.links));
+  report_strays(line, spec, roads_, all.omissions);
 }
 
 }  // namespace throng::traffic

@@ -15,6 +15,7 @@ struct LineSpec {
   /// The way from each stop to the next, where it is known. There may be fewer than legs.
   std::vector<Line> shapes;
 
+  bool has_way() const { return !links.empty() || !shapes.empty(); }
   std::span<const Vec2> shape_after(std::size_t stop) const {
     return stop < shapes.size() ? shapes[stop] : std::span<const Vec2>();
   }

@@ -1,6 +1,7 @@
 #include "crowd/traffic/transit/map_timetable.h"
 
 #include <map>
+#include <utility>
 
 #include "base/random.h"
 
@@ -62,9 +63,10 @@ void generate_timetable(RoutedLine& line, const city::RoadGraphs::BusRoute& rout
   }
 
   std::map<Tick, std::uint64_t> days_by_start;
+  bool is_running = false;
   // Each period lies within one day, and has one interval.
   for (Tick from = 0, until = 0; from < end; from = until) {
-    const bool is_running = service.contains(from);
+    const bool was_running = std::exchange(is_running, service.contains(from));
     const Tick closing = service.next_change();
     until = std::min(closing, from - from % ticks_per_day + ticks_per_day);
     if (!is_running) continue;
@@ -74,7 +76,9 @@ void generate_timetable(RoutedLine& line, const city::RoadGraphs::BusRoute& rout
       until = std::min(until, conditions[index].next_change());
     }
     // The last bus ends its trip within the hours, unless they are too short for any.
-    const Tick last = std::min(until, std::max(closing - std::min(closing, duration), from + 1));
+    const Tick last = std::min(
+        until, std::max(closing - std::min(closing, duration), was_running ? from : from + 1));
+    if (last == from) continue;
     const Tick phase = Random(0, number, 0, "first bus").below(interval) % (last - from);
     for (Tick start = from + phase; start < last; start += interval) {
       days_by_start[start % ticks_per_day] |= std::uint64_t{1} << start / ticks_per_day;

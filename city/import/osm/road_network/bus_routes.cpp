@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "city/import/osm/map/conditional.h"
 #include "city/import/osm/map/tag_reader.h"
 #include "city/import/osm/map/tag_values.h"
 
@@ -33,11 +32,9 @@ std::vector<RoadGraphs::BusStop> stops_of(const MapRelation& route, const Map& m
 /// Most night lines say so only by a number such as N7 or 23N, or by a word in a name. Returns the
 /// key that does, or an empty string.
 std::string_view key_that_suggests_night(const Tags& tags) {
-  constexpr auto words = std::to_array<std::string_view>(
-      {"night bus",  "nightbus",    "night line", "nightline",    "night network", "nachtbus",
-       "nachtlinie", "nachtnetz",   "nachtnet",   "nachtexpress", "noctilien",     "noctambus",
-       "nitbus",     "bus de nuit", "nocturn",    "notturn",      "nattbus",       "natbus",
-       "nocna",      "nocny",       "nocni",      "ночн"});
+  const auto means_night = [](std::string_view word) {
+    return !TagTable::stock().meaning("night", word).empty();
+  };
   const auto is_number = [](std::string_view text) {
     return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
   };
@@ -48,80 +45,59 @@ std::string_view key_that_suggests_night(const Tags& tags) {
       return "ref";
   }
   for (const std::string_view key : {"network", "name"}) {
-    const std::string text = fold(tags[key]);
-    if (std::ranges::any_of(words, [&](auto word) { return text.find(word) != std::string::npos; }))
-      return key;
+    std::string text = fold(tags[key]);
+    std::ranges::replace_if(text, [](char sign) { return sign == ':' || sign == '-'; }, ' ');
+    std::string previous;
+    for (const std::string_view word : split(text, ' ')) {
+      if (means_night(word) || means_night(previous + std::string(word))) return key;
+      previous = word;
+    }
   }
   return {};
 }
 
-class RouteTags {
- public:
-  RouteTags(const MapRelation& relation, ImportReport& report)
-      : relation_(relation), tags_(relation.tags), report_(report) {}
-
-  OpeningHours hours() const {
-    constexpr std::string_view night = "23:00-05:00";
-    if (relation_.tags.has("opening_hours")) {
-      const ParsedHours parsed = parse_opening_hours(relation_.tags["opening_hours"]);
-      if (!parsed.hours) note(Treatment::ignored, "opening_hours", "it is not understood");
-      if (!parsed.guess.empty()) note(Treatment::guessed, "opening_hours", parsed.guess);
-      if (parsed.hours) return *parsed.hours;
-    }
-    std::string_view by_night = tags_.word(".night");
-    if (const std::string_view key = key_that_suggests_night(relation_.tags);
-        by_night.empty() && !key.empty()) {
-      note(Treatment::guessed, key, fmt::format("the line is taken to run only {}", night));
-      by_night = "yes";
-    }
-    if (by_night.empty()) return {};
-    const OpeningHours at_night = parse_opening_hours(night).hours.value();
-    return by_night == "yes" ? at_night : ~at_night;
+/// Reads `opening_hours`, and else the tags that mark a night line.
+OpeningHours service_hours_of(const TagReader& tags, std::vector<TagFinding>& findings) {
+  constexpr std::string_view night = "23:00-05:00";
+  OpeningHours hours = tags.opening_hours();
+  if (tags.tags().has("opening_hours") && parse_opening_hours(tags.tags()["opening_hours"]).hours)
+    return hours;
+  std::string_view by_night = tags.word(".night");
+  if (const std::string_view key = key_that_suggests_night(tags.tags());
+      by_night.empty() && !key.empty()) {
+    findings.push_back({TagFinding::Treatment::guessed, std::string(key),
+                        std::string(tags.tags()[key]),
+                        fmt::format("the line is taken to run only {}", night)});
+    by_night = "yes";
   }
+  if (by_night.empty()) return hours;
+  const OpeningHours at_night = parse_opening_hours(night).hours.value();
+  return by_night == "yes" ? at_night : ~at_night;
+}
 
-  Tick interval() const {
-    Tick ticks = 20 * 60 * ticks_per_second;
-    tags_.read("interval", [&](std::string_view value) {
-      const std::optional<Tick> given = interval_in(value);
-      if (!given) note(Treatment::ignored, "interval", why_no_interval);
-      ticks = given.value_or(ticks);
-      return given.has_value();
-    });
-    return ticks;
+void read_service(const MapRelation& relation, RoadGraphs::BusRoute& route, ImportReport& report) {
+  const TagReader tags(relation.tags);
+  std::vector<TagFinding> findings;
+  route.hours = service_hours_of(tags, findings);
+  route.interval = 20 * 60 * ticks_per_second;
+  tags.read("interval", Traveller::bus, WayDirection::forward,
+            [&](const TagReader::Setting& setting) {
+              const std::optional<Tick> interval = interval_in(setting.value);
+              if (interval && setting.hours.is_always()) {
+                route.interval = *interval;
+              } else if (interval) {
+                route.timed_intervals.push_back({*interval, setting.hours});
+              }
+              return interval.has_value();
+            });
+  // On a route, keys such as `service` and `wheelchair` describe the buses, and not the way.
+  std::ranges::copy_if(tags.findings(), std::back_inserter(findings), [](const TagFinding& any) {
+    return any.key.starts_with("interval") || any.key.starts_with("opening_hours");
+  });
+  for (TagFinding& finding : findings) {
+    report.add(std::move(finding), MapObject::relation(relation.id));
   }
-
-  std::vector<RoadGraphs::TimedInterval> timed_intervals() const {
-    constexpr std::string_view key = "interval:conditional";
-    std::vector<RoadGraphs::TimedInterval> all;
-    const std::vector<ConditionalValue> values =
-        conditional_values_in(relation_.tags[key], TagTable::stock().traits(Traveller::bus));
-    if (values.empty() && relation_.tags.has(key))
-      note(Treatment::ignored, key, "it has no condition");
-    for (const ConditionalValue& timed : values) {
-      if (!timed.guess.empty()) note(Treatment::guessed, key, timed.guess);
-      if (const std::optional<Tick> ticks = interval_in(timed.value)) {
-        all.push_back({*ticks, timed.hours});
-      } else {
-        note(Treatment::ignored, key, why_no_interval);
-      }
-    }
-    return all;
-  }
-
- private:
-  using Treatment = TagFinding::Treatment;
-
-  static constexpr std::string_view why_no_interval = "it is not a time from 1 min to 24 h";
-
-  void note(Treatment treatment, std::string_view key, std::string_view why) const {
-    report_.add({treatment, std::string(key), std::string(relation_.tags[key]), std::string(why)},
-                MapObject::relation(relation_.id));
-  }
-
-  const MapRelation& relation_;
-  TagReader tags_;
-  ImportReport& report_;
-};
+}
 
 }  // namespace
 
@@ -134,14 +110,12 @@ std::optional<RoadGraphs::BusRoute> bus_route_of(const MapRelation& relation, co
   }
   ++report.found["bus routes"];
   const Tags& tags = relation.tags;
-  const RouteTags service(relation, report);
-  return RoadGraphs::BusRoute{.name = tags.has("name")  ? std::string(tags["name"])
-                                      : tags.has("ref") ? std::string(tags["ref"])
-                                                        : fmt::format("relation {}", relation.id),
-                              .stops = std::move(stops),
-                              .interval = service.interval(),
-                              .hours = service.hours(),
-                              .timed_intervals = service.timed_intervals()};
+  RoadGraphs::BusRoute route{tags.has("name")  ? std::string(tags["name"])
+                             : tags.has("ref") ? std::string(tags["ref"])
+                                               : fmt::format("relation {}", relation.id),
+                             std::move(stops)};
+  read_service(relation, route, report);
+  return route;
 }
 
 }  // namespace throng::city
