@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "city/mesh/builder/gaps.h"
 #include "city/routing/place_targets.h"
 
 namespace throng::city {
@@ -53,9 +54,11 @@ std::optional<WayOntoNavmesh> search_lattice(Position start, const Atlas& atlas,
 std::optional<WayOntoNavmesh> find_way_onto_navmesh(Position at, const Atlas& atlas,
                                                     const WalkGraph& graph, NavmeshQuery& query) {
   constexpr float max_pocket_area = 10;
-  const auto is_in_pocket = [&](const NavPoint& point) {
-    return graph.networks()[graph.network_of(point.polygon_ref)].area < max_pocket_area;
+  constexpr float max_speck_area = 0.25F;
+  const auto area_at = [&](const NavPoint& point) {
+    return graph.networks()[graph.network_of(point.polygon_ref)].area;
   };
+  const auto is_in_pocket = [&](const NavPoint& point) { return area_at(point) < max_pocket_area; };
   const auto is_covered = [&](Vec2 point) {
     return atlas.overlay().has(CityEdit::Kind::obstacle, {point, at.level});
   };
@@ -63,6 +66,14 @@ std::optional<WayOntoNavmesh> find_way_onto_navmesh(Position at, const Atlas& at
   if (!nearest && !atlas.city().is_walkable(at)) return std::nullopt;
   for (const float radius : {8.0F, 64.0F}) {
     if (!nearest) nearest = nav_point_in_sight(at, radius, atlas, query);
+  }
+  if (nearest && area_at(*nearest) < max_speck_area) {
+    // The tip of a sharp corner can hold a speck of navmesh that its cells do not join to the rest.
+    for (const NavPoint& other : query.nav_points_near(at, point_tolerance)) {
+      if (area_at(other) >= max_speck_area &&
+          atlas.walls(at.level).is_clear({at.point, other.point}, min_passable_width / 2))
+        return WayOntoNavmesh{other, {}};
+    }
   }
   if (nearest && !(is_in_pocket(*nearest) && is_covered(at.point)))
     return WayOntoNavmesh{*nearest, {}};

@@ -120,29 +120,63 @@ GroundTags cell_with_corners_widened(const GroundRaster& raster, int column, int
   return raster.cell(corner, row == border ? row + 1 : row - 1) == 0 ? raster.cell(corner, row) : 0;
 }
 
-/// Joins each lone cell to a neighbouring region whose ground differs in nothing but its width.
-void merge_lone_cells(rcCompactHeightfield& field, std::span<const GroundTags> tags_by_area) {
-  const auto kind_of = [&](unsigned span) {
-    return tags_by_area[field.areas[span] - 1] & ~(tag::narrow | tag::slit);
-  };
-  for (int cell = 0; cell < field.width * field.height; ++cell) {
-    const unsigned span = field.cells[cell].index;
-    if (field.cells[cell].count == 0 || (field.spans[span].reg & RC_BORDER_REG) != 0) continue;
+/// Joins each speck to a neighbouring region of similar ground. Slivers between two kinds of paving
+/// leave chains of specks, which would also become holes and islands.
+void merge_specks(rcCompactHeightfield& field, std::span<const GroundTags> tags_by_area) {
+  constexpr int max_speck_cells = 10;
+  constexpr GroundTags similar = tag::sidewalk | tag::crossing | tag::street | tag::square |
+                                 tag::open | tag::lawn | tag::narrow;
+  struct RegionCells {
+    int cells = 0;
+    GroundTags tags = 0;
+    /// A span of the region that this one joins.
     std::optional<unsigned> host;
-    for (const int next : {cell - 1, cell + 1, cell - field.width, cell + field.width}) {
-      if (field.cells[next].count == 0) continue;
-      const unsigned other = field.cells[next].index;
-      if (field.spans[other].reg == field.spans[span].reg) {
-        host.reset();
-        break;
-      }
-      if ((field.spans[other].reg & RC_BORDER_REG) == 0 && kind_of(other) == kind_of(span))
-        host = other;
+    bool is_host = false;
+  };
+  std::vector<RegionCells> regions(field.maxRegions + 1);
+  // A cell has at most one span, because the raster is flat.
+  const auto region_at = [&](int cell) -> RegionCells* {
+    const int id = field.cells[cell].count == 0 ? 0 : field.spans[field.cells[cell].index].reg;
+    return id == 0 || (id & RC_BORDER_REG) != 0 ? nullptr : &regions[id];
+  };
+  const auto for_each_cell = [&](const auto& visit) {
+    for (int cell = 0; cell < field.width * field.height; ++cell) {
+      if (RegionCells* region = region_at(cell)) visit(cell, field.cells[cell].index, *region);
     }
-    if (!host) continue;
-    field.spans[span].reg = field.spans[*host].reg;
-    field.areas[span] = field.areas[*host];
+  };
+  for_each_cell([&](int, unsigned span, RegionCells& region) {
+    ++region.cells;
+    region.tags = tags_by_area[field.areas[span] - 1];
+  });
+  for_each_cell([&](int cell, unsigned, RegionCells& speck) {
+    if (speck.cells > max_speck_cells || speck.is_host) return;
+    const GroundTags ignored = similar | (speck.cells == 1 ? tag::slit : 0);
+    for (const int next : {cell - 1, cell + 1, cell - field.width, cell + field.width}) {
+      RegionCells* other = region_at(next);
+      if (speck.host || other == nullptr || other->host || other == &speck ||
+          (other->cells <= max_speck_cells && speck.cells > 1) ||
+          ((other->tags ^ speck.tags) & ~ignored) != 0)
+        continue;
+      speck.host = unsigned{field.cells[next].index};
+      other->is_host = true;
+    }
+  });
+  for_each_cell([&](int, unsigned span, const RegionCells& speck) {
+    if (!speck.host) return;
+    field.spans[span].reg = field.spans[*speck.host].reg;
+    field.areas[span] = field.areas[*speck.host];
+  });
+}
+
+/// Whether a region has been simplified away.
+bool lacks_a_region(const rcContourSet& contours, const rcCompactHeightfield& field) {
+  std::vector<bool> is_traced(field.maxRegions + 1);
+  for (const rcContour& contour : std::span(contours.conts, contours.nconts)) {
+    is_traced[contour.reg] = true;
   }
+  return std::ranges::any_of(std::span(field.spans, field.spanCount), [&](const auto& span) {
+    return span.reg != 0 && (span.reg & RC_BORDER_REG) == 0 && !is_traced[span.reg];
+  });
 }
 
 /// Recast only warns of a contour that it cannot use, and goes on without part of the ground.
@@ -208,16 +242,18 @@ TileMesh build_navmesh(const Tile& tile, const Atlas& atlas, const Overlay& over
     bool splits_regions;
     float edge_error_in_cells;
   };
-  // With an error of a whole cell, a single row of cells along the tile's border would vanish.
-  constexpr std::array<Attempt, 3> attempts{{{false, 0.99F}, {true, 0.99F}, {false, 0.4F}}};
+  // With an error of a whole cell, a single row of cells along the tile's border vanishes.
+  constexpr std::array<Attempt, 4> attempts{
+      {{false, 1}, {false, 0.99F}, {true, 0.99F}, {false, 0.4F}}};
   for (const Attempt& attempt : attempts) {
     context.has_lost_ground = false;
     if (attempt.splits_regions) require(split_regions(*compact));
-    merge_lone_cells(*compact, result.tags);
+    merge_specks(*compact, result.tags);
     const auto contours = owned(rcAllocContourSet(), rcFreeContourSet);
     require(rcBuildContours(&context, *compact, attempt.edge_error_in_cells, 0, *contours));
+    if (&attempt == &attempts[0] && lacks_a_region(*contours, *compact)) continue;
+    if (&attempt <= &attempts[1] && is_too_intricate(*contours)) continue;
     if (contours->nconts == 0) return {};
-    if (&attempt == &attempts.front() && is_too_intricate(*contours)) continue;
     const auto mesh = owned(rcAllocPolyMesh(), rcFreePolyMesh);
     const bool is_built = rcBuildPolyMesh(&context, *contours, corners_per_polygon, *mesh);
     if (is_built && mesh->npolys == 0) return {};
