@@ -83,6 +83,27 @@ TEST(OpenAreas, AreNotJoinedByWaysThatOnlyPassOrEndFarAboveOrBelow) {
   }
 }
 
+TEST(OpenAreas, AreJoinedAtTheFootOfStepsFromABridgeThatEndsAboveThem) {
+  const SketchedCity city(MapSketch()
+                              .line({{-30, 0}, {15, 0}}, "highway=footway,bridge=yes")
+                              .line({{15, 0}, {30, 0}}, "highway=steps")
+                              .box({{10, -9}, {50, 9}}, "railway=platform"));
+  ASSERT_FALSE(city.atlas.city().joints.empty());
+  for (const Joint& joint : city.atlas.city().joints) {
+    EXPECT_NEAR(joint.point.x, 30, 2);
+  }
+}
+
+TEST(OpenAreas, AreNotJoinedWhereTheMapCutsATunnelOff) {
+  MapSketch sketch;
+  sketch.box({{10, -9}, {50, 9}}, "railway=platform");
+  sketch.raw(fmt::format(
+      "<way id='7'><nd ref='{}'/><nd ref='{}'/><nd ref='99'/><tag k='highway' v='footway'/>"
+      "<tag k='tunnel' v='yes'/></way>",
+      sketch.node_at({-30, 0}), sketch.node_at({30, 0})));
+  EXPECT_THAT(SketchedCity(sketch).atlas.city().joints, testing::IsEmpty());
+}
+
 TEST(OpenAreas, IncludePlatformsAndServiceAreas) {
   for (const char* tags :
        {"railway=platform", "public_transport=platform", "railway=platform,area=yes",

@@ -186,6 +186,26 @@ TEST(InferredCrossings, LeadFromADrivewayToTheOnlySidewalk) {
   EXPECT_LT(metres_on_foot(city, {-20, -4.5F}, {0, 25}), 50);
 }
 
+TEST(InferredCrossings, LeadToAStopOnTheSideWithNoSidewalk) {
+  const SketchedCity city(MapSketch()
+                              .line(east_west, "highway=secondary,sidewalk=right")
+                              .point({10, 6}, "highway=bus_stop"));
+  ASSERT_THAT(city.atlas.city().props, SizeIs(1));
+  const Vec2 stop = city.atlas.city().props.front().position.point;
+  EXPECT_GT(stop.y, 3.25F);
+  EXPECT_LT(metres_on_foot(city, {10, -4.5F}, {10, 4.2F}), 20);
+}
+
+TEST(MappedCrossings, AreUnmarkedIfOnlyTheirWaySaysSo) {
+  const SketchedCity city(
+      MapSketch()
+          .line(east_west, "highway=primary")
+          .line({{0, -9}, {0, 0}, {0, 9}}, "highway=footway,footway=crossing,crossing=unmarked")
+          .point({0, 0}, "highway=crossing"));
+  ASSERT_THAT(crossings_in(city), SizeIs(1));
+  EXPECT_FALSE(crossings_in(city).front().is_zebra);
+}
+
 TEST(InferredCrossings, DivideALongRoad) {
   const SketchedCity city(MapSketch()
                               .line({{-600, 0}, {-100, 0}}, "highway=primary")

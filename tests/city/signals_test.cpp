@@ -117,6 +117,16 @@ TEST(MappedSignals, OfACrossingStopTheTrafficOfAServiceRoad) {
   EXPECT_THAT(map.lights, SizeIs(1));
 }
 
+TEST(MappedSignals, ControlABusRoadButNotTheBridgeAboveIt) {
+  const SignalledMap map(MapSketch()
+                             .line(east_west, "highway=service,access=no,bus=yes")
+                             .point({0, 0}, "highway=traffic_signals")
+                             .line({{8, -50}, {8, 5}, {8, 50}}, "highway=primary,bridge=yes")
+                             .point({8, 5}, "highway=crossing"));
+  ASSERT_THAT(map.lights, SizeIs(1));
+  EXPECT_EQ(map.lights[0].position.level, ground_level);
+}
+
 TEST(MappedSignals, PutNoStopLineBetweenTheHalvesOfADualCarriageway) {
   MapSketch sketch;
   sketch.line({{-100, -9}, {0, -9}, {100, -9}}, "highway=primary,oneway=yes")

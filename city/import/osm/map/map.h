@@ -3,6 +3,7 @@
 // An OpenStreetMap extract as read, in local metres and not yet interpreted.
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <map>
@@ -50,6 +51,8 @@ struct MapLine {
   std::vector<OsmId> nodes;
   Line points;
   Tags tags;
+  /// Whether the way goes on beyond the first point, and beyond the last, out of the map.
+  std::array<bool, 2> is_cut{};
 };
 
 /// A closed way or a multipolygon.

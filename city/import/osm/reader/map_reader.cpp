@@ -72,6 +72,7 @@ class MapBuilder {
       line.nodes.clear();
       line.points.clear();
     };
+    const std::size_t first = map_.lines.size();
     bool is_clipped = false;
     for (const osmium::NodeRef& node : nodes_within(way, bbox_)) {
       const auto position = position_of(node.location());
@@ -84,6 +85,10 @@ class MapBuilder {
       }
     }
     finish_line();
+    for (MapLine& part : std::span(map_.lines).subspan(first)) {
+      part.is_cut = {part.nodes.front() != way.nodes().front().ref(),
+                     part.nodes.back() != way.nodes().back().ref()};
+    }
     if (is_clipped)
       ++report_.inferred["ways cut short where their nodes are missing or far outside"];
   }

@@ -82,13 +82,17 @@ class CrossingPlanner {
         branches_(branches_of(ways, nodes)) {}
 
   /// What the map shows comes first, because a crossing makes a guess nearby needless.
-  InferredCrossings plan() && {
+  InferredCrossings plan(const Map& map) && {
     for (const auto step : {&CrossingPlanner::note_mapped, &CrossingPlanner::cross_if_tagged,
                             &CrossingPlanner::cross_if_needed, &CrossingPlanner::cross_arms}) {
       for (const auto& entry : nodes_.all()) {
         const RoadNode& node = entry.second;
         draft_.try_import([&] { (this->*step)(node, corners_of(entry.first, node.arms)); });
       }
+    }
+    for (const MapPoint& point : map.points) {
+      if (object_kind(point.tags) == "bus_stop")
+        draft_.try_import([&] { serve_stop({point.position, level_of(point.tags)}); });
     }
     serve_houses();
     divide_long_roads();
@@ -237,6 +241,24 @@ class CrossingPlanner {
         if (arm.sidewalk(side) == Sidewalk::none) add_landing(*beside[side], side, *crossed_at);
       }
     }
+  }
+
+  /// A stop on the side of a street that has no sidewalk gets a pad, with a crossing at one end.
+  void serve_stop(Position stop) {
+    constexpr float half_length = 4;
+    const RoadPiece* piece = fitter_.carriageways().beside(stop);
+    if (piece == nullptr) return;
+    const Vec2 middle = piece->centre.nearest_to(stop.point);
+    const std::size_t side = dot(stop.point - middle, piece->towards(0)) > 0 ? 0 : 1;
+    const auto& sidewalks = piece->section.sidewalks;
+    if (sidewalks[side] != Sidewalk::none || sidewalks[1 - side] == Sidewalk::none) return;
+    const Vec2 along = piece->centre.direction() * half_length;
+    const Vec2 pad =
+        middle + piece->towards(side) * (piece->section.half_width + landing_width / 2);
+    if (!add_crossing({{piece}, piece->centre.nearest_to(middle - along)})) return;
+    result_.crossings.back().bare_ends.push_back(pad);
+    const Region ground = Region::along(std::array{pad - along, pad + along}, landing_width / 2);
+    result_.landings.push_back({piece->way, ground.shape()});
   }
 
   /// Those who live on the side of a street that has no sidewalk cross it at their door.
@@ -396,10 +418,10 @@ class CrossingPlanner {
 
 }  // namespace
 
-InferredCrossings infer_crossings(std::span<const Way> ways, std::span<const Road> roads,
-                                  const RoadNodes& nodes, const StreetBounds& bounds,
-                                  CityDraft& draft) {
-  return CrossingPlanner(ways, roads, nodes, bounds, draft).plan();
+InferredCrossings infer_crossings(const Map& map, std::span<const Way> ways,
+                                  std::span<const Road> roads, const RoadNodes& nodes,
+                                  const StreetBounds& bounds, CityDraft& draft) {
+  return CrossingPlanner(ways, roads, nodes, bounds, draft).plan(map);
 }
 
 }  // namespace throng::city

@@ -14,7 +14,7 @@ struct InferredCrossing {
   Segment across;
   /// Only a crossing that the map tags can be marked.
   bool is_marked = false;
-  /// The ends of `across` that have no sidewalk.
+  /// The points that doors and stops may be linked to, on a side that has no sidewalk.
   Line bare_ends;
 };
 
@@ -31,10 +31,10 @@ struct InferredCrossings {
 };
 
 /// Infers a crossing at each node that is tagged as one, and guesses those that people need: over
-/// the arms of junctions, where a path or a sidewalk ends, at houses that have no sidewalk on their
-/// side, and along roads that would otherwise have none for too long.
-InferredCrossings infer_crossings(std::span<const Way> ways, std::span<const Road> roads,
-                                  const RoadNodes& nodes, const StreetBounds& bounds,
-                                  CityDraft& draft);
+/// the arms of junctions, where a path or a sidewalk ends, at houses and stops that have no
+/// sidewalk on their side, and along roads that would otherwise have none for too long.
+InferredCrossings infer_crossings(const Map& map, std::span<const Way> ways,
+                                  std::span<const Road> roads, const RoadNodes& nodes,
+                                  const StreetBounds& bounds, CityDraft& draft);
 
 }  // namespace throng::city

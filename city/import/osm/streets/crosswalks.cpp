@@ -21,37 +21,41 @@ std::vector<Crosswalk> mapped_crosswalks(const Map& map, std::span<const Way> wa
       if (!footway || crossing_of(map.tags_at(node)).is_crossing == false) continue;
       const auto [direction, tags] = footway.mapped();
       const CrossingProfile way = crossing_of(*tags);
-      crosswalks.push_back(
-          {piece, point, direction, is_painted_crossing(*tags), way.has_signals, way.has_button});
+      std::optional<bool> is_marked;
+      if (is_painted_crossing(*tags) || way.is_marked == false) is_marked = way.is_marked != false;
+      crosswalks.push_back({piece, point, direction, is_marked, way.has_signals, way.has_button});
     }
   }
   return crosswalks;
 }
 
 /// Finds each crosswalk's signals and markings. The tags of its node add to those of its way.
-void apply_node_tags(const Map& map, std::span<Crosswalk> crosswalks) {
+void apply_node_tags(const Map& map, const RoadNodes& road_nodes, std::span<Crosswalk> crosswalks) {
   constexpr float junction_radius = 16;
   constexpr float same_crossing = 2.5F;
-  std::vector<std::pair<Vec2, CrossingProfile>> nodes;
+  std::vector<std::pair<const MapPoint*, CrossingProfile>> nodes;
   for (const MapPoint& point : map.points) {
     const TagReader tags(point.tags);
     const CrossingProfile crossing = crossing_of(tags);
     if (crossing.is_crossing == true || node_profile_of(tags).has_lights)
-      nodes.emplace_back(point.position, crossing);
+      nodes.emplace_back(&point, crossing);
   }
   const BoxIndex index = BoxIndex::of(
-      nodes, [](const auto& node) { return Box::around(node.first, junction_radius); });
+      nodes, [](const auto& node) { return Box::around(node.first->position, junction_radius); });
   for (Crosswalk& crosswalk : crosswalks) {
     bool is_at_signals = false;
     index.for_each_at(crosswalk.point, [&](std::uint32_t near) {
-      const auto& [position, node] = nodes[near];
-      const float separation = distance(position, crosswalk.point);
+      const auto& [point, node] = nodes[near];
+      const RoadNode* on_road = road_nodes.find(point->id);
+      if (on_road != nullptr && !on_road->is_on(crosswalk.piece->way->level)) return;
+      const float separation = distance(point->position, crosswalk.point);
       if (node.is_crossing != true) {
         is_at_signals = is_at_signals || separation < junction_radius;
       } else if (separation < same_crossing) {
         crosswalk.has_signals = std::max(crosswalk.has_signals, node.has_signals);
         crosswalk.has_button = crosswalk.has_button || node.has_button;
-        if (separation < 0.5F) crosswalk.is_marked = node.is_marked.value_or(true);
+        if (separation < 0.5F)
+          crosswalk.is_marked = node.is_marked.value_or(crosswalk.is_marked.value_or(true));
       }
     });
     if (is_at_signals && !crosswalk.has_signals) crosswalk.has_signals = true;
@@ -63,8 +67,8 @@ void apply_node_tags(const Map& map, std::span<Crosswalk> crosswalks) {
 std::vector<Crosswalk> without_duplicates(const std::vector<Crosswalk>& all) {
   constexpr float same_crossing = 2;
   const auto priority_of = [&](std::uint32_t index) {
-    return std::tuple(all[index].has_signals, all[index].is_marked, all[index].area().half_size.y,
-                      index);
+    return std::tuple(all[index].has_signals, all[index].is_marked == true,
+                      all[index].area().half_size.y, index);
   };
   const BoxIndex near = BoxIndex::of(
       all, [](const Crosswalk& crosswalk) { return Box::around(crosswalk.point, same_crossing); });
@@ -95,17 +99,18 @@ OrientedBox Crosswalk::area() const {
 }
 
 std::vector<Crosswalk> find_crosswalks(const Map& map, std::span<const Way> ways,
-                                       std::span<const Road> roads,
+                                       std::span<const Road> roads, const RoadNodes& nodes,
                                        std::span<const InferredCrossing> inferred) {
   const Carriageways carriageways(roads);
   std::vector<Crosswalk> crosswalks = mapped_crosswalks(map, ways, carriageways);
   // An inferred crossing may span both halves of a dual carriageway.
   for (const InferredCrossing& one : inferred) {
     for (const auto& [piece, point] : carriageways.crossed_by(one.across, one.road->level)) {
-      crosswalks.push_back({piece, point, one.across.direction(), one.is_marked});
+      crosswalks.push_back({piece, point, one.across.direction(),
+                            one.is_marked ? std::optional(true) : std::nullopt});
     }
   }
-  apply_node_tags(map, crosswalks);
+  apply_node_tags(map, nodes, crosswalks);
   return without_duplicates(crosswalks);
 }
 

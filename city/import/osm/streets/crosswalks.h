@@ -11,7 +11,8 @@ struct Crosswalk {
   Vec2 point;
   /// The direction in which people walk.
   Vec2 direction;
-  bool is_marked = false;
+  /// It is empty if the map does not say.
+  std::optional<bool> is_marked;
   /// It is empty if the map does not say, and no junction's signals are near.
   std::optional<bool> has_signals;
   bool has_button = false;
@@ -21,7 +22,7 @@ struct Crosswalk {
 };
 
 std::vector<Crosswalk> find_crosswalks(const Map& map, std::span<const Way> ways,
-                                       std::span<const Road> roads,
+                                       std::span<const Road> roads, const RoadNodes& nodes,
                                        std::span<const InferredCrossing> inferred);
 
 }  // namespace throng::city

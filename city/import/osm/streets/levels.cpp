@@ -41,8 +41,9 @@ void add_road_stub(const Way& way, std::size_t at, Level other_level, CityDraft&
 }
 
 /// Gives the end of a narrow way, such as an escalator, room to step onto it from the wider ground
-/// of another level. A crowd would overshoot its small round end. The way must have its slopes.
-void add_apron(const WayNode& node, const Way& way, std::size_t at, CityDraft& draft) {
+/// of another level. A crowd would overshoot its small round end.
+void add_apron(const WayNode& node, const Way& way, std::size_t at, float height,
+               CityDraft& draft) {
   constexpr float size = 1.2F;
   const Line& points = way.line->points;
   if ((at > 0 && at + 1 < points.size()) || node.has_area_on(way.level)) return;
@@ -58,11 +59,7 @@ void add_apron(const WayNode& node, const Way& way, std::size_t at, CityDraft& d
   const Region apron =
       Region::along(std::array{axis.from, axis.to}, half_width, Region::EndCap::flat);
   draft.add({AreaKind::walking_area, "", way.level, apron.shape()}, GroundEffect::roadside);
-  const auto slope = std::ranges::find_if(draft.city.slopes, [&](const Slope& any) {
-    return any.level == way.level && any.run.distance_to(node.point) < 0.01F;
-  });
-  if (slope == draft.city.slopes.end()) return;
-  const float height = slope->height_at(node.point);
+  if (way.level == ground_level) return;
   // The margin covers the cracks that are closed beside the apron.
   draft.city.slopes.push_back({way.level, apron.grown(0.6F).shape(), axis, height, height});
 }
@@ -85,13 +82,15 @@ void add_joint(const WayNode& node, Level nearer, Level level, CityDraft& draft)
   }
 }
 
-/// The level that steps lead to at one end, which is the ground level if anything there is on it.
+/// The level that steps lead to at one end. Of several, it is the nearest to the ground.
 Level level_beyond(const WayNode& end, const Way& steps) {
   std::set<Level> levels;
   for (const auto& [way, at] : end.ways) {
     const bool is_next_flight = way->profile.use == WayUse::steps && way->level == ground_level;
     if (way != &steps && !is_next_flight) levels.insert(way->level);
   }
+  // An area may only lie below the bridge that the steps start from.
+  if (!levels.empty()) return std::ranges::min(levels, {}, depth_of);
   for (const OpenArea& area : end.areas) {
     levels.insert(area.level);
   }
@@ -103,17 +102,7 @@ Level level_beyond(const WayNode& end, const Way& steps) {
 std::vector<Way> ways_of(const Map& map) {
   std::vector<Way> ways;
   for (const MapLine& line : map.lines) {
-    const TagReader tags(line.tags);
-    const WayProfile profile = profile_of(tags);
-    if (profile.use == WayUse::none) continue;
-    const auto is_driven = [&](WayDirection direction) {
-      return access_of(tags, Traveller::car, direction).is_ever_open() ||
-             access_of(tags, Traveller::bus, direction).is_ever_open();
-    };
-    ways.push_back({&line,
-                    profile,
-                    level_of(tags),
-                    {is_driven(WayDirection::forward), is_driven(WayDirection::backward)}});
+    if (const Way way = way_of(line); way.profile.use != WayUse::none) ways.push_back(way);
   }
   const std::vector<Way> as_mapped = ways;
   const WayNodes nodes = index_nodes(map, as_mapped);
@@ -147,10 +136,9 @@ void draft_levels(const Map& map, std::span<const Way> ways, CityDraft& draft) {
       }
     }
   }
-  draft_slopes(ways, nodes, joints, draft);
-  for (const OsmId joint : joints) {
+  for (const auto& [joint, height] : draft_slopes(ways, nodes, joints, draft)) {
     for (const auto& [way, at] : nodes.at(joint).ways) {
-      add_apron(nodes.at(joint), *way, at, draft);
+      add_apron(nodes.at(joint), *way, at, height, draft);
     }
   }
   for (const GroundPiece& piece : draft.ground) {

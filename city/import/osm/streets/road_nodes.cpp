@@ -24,6 +24,11 @@ Line RoadRun::line(float metres) const {
   return points;
 }
 
+bool RoadNode::is_on(Level level) const {
+  return std::ranges::count(arms, level, &Arm::level) > 0 ||
+         std::ranges::count(minor_arms, level, &Arm::level) > 0;
+}
+
 float RoadNode::radius() const {
   float widest = 0;
   for (const Arm& arm : arms) {

@@ -59,6 +59,7 @@ struct RoadNode {
 
   bool is_junction() const { return arms.size() > 2; }
   bool forbids_crossing() const { return crossing.is_crossing == false; }
+  bool is_on(Level level) const;
   /// The half width of the widest street.
   float radius() const;
 };

@@ -103,6 +103,19 @@ void fit_piece(RoadPiece& piece, const RoadSurroundings& around) {
 
 }  // namespace
 
+Way way_of(const MapLine& line) {
+  const TagReader tags(line.tags);
+  const auto is_driven = [&](WayDirection direction) {
+    return access_of(tags, Traveller::car, direction).is_ever_open() ||
+           access_of(tags, Traveller::bus, direction).is_ever_open();
+  };
+  if (tags.word(".use").empty()) return {&line};
+  return {&line,
+          profile_of(tags),
+          level_of(tags),
+          {is_driven(WayDirection::forward), is_driven(WayDirection::backward)}};
+}
+
 SegmentIndex index_ways(std::span<const Way> ways, Level level,
                         std::initializer_list<WayUse> uses) {
   std::vector<Segment> segments;
@@ -144,6 +157,20 @@ bool Carriageways::covers(Position at) const {
     return piece.way->level == at.level &&
            piece.centre.distance_to(at.point) < piece.section.half_width + margin;
   });
+}
+
+const RoadPiece* Carriageways::beside(Position at) const {
+  constexpr float max_distance_to_kerb = 5;
+  const RoadPiece* nearest = nullptr;
+  float least = max_distance_to_kerb;
+  for (const std::uint32_t near : index_.overlapping(Box::around(at.point, least))) {
+    const RoadPiece& piece = *pieces_[near];
+    const float to_kerb = piece.centre.distance_to(at.point) - piece.section.half_width;
+    if (piece.way->level != at.level || to_kerb >= least) continue;
+    least = to_kerb;
+    nearest = &piece;
+  }
+  return nearest != nullptr && nearest->centre.distance_to(at.point) > 1 ? nearest : nullptr;
 }
 
 std::vector<std::pair<const RoadPiece*, Vec2>> Carriageways::crossed_by(const Segment& line,

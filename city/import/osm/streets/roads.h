@@ -34,6 +34,8 @@ struct Way {
   }
 };
 
+Way way_of(const MapLine& line);
+
 SegmentIndex index_ways(std::span<const Way> ways, Level level, std::initializer_list<WayUse> uses);
 
 /// The obstacles that streets on the ground level are fitted between.
@@ -96,6 +98,8 @@ class Carriageways {
   const std::vector<const RoadPiece*>& pieces() const { return pieces_; }
   /// Whether the position is on a carriageway, or too near one to stand.
   bool covers(Position at) const;
+  /// Returns the nearest piece, if the position is on one side of it and near its kerb.
+  const RoadPiece* beside(Position at) const;
   /// Returns where a line meets the centre lines that it crosses more or less squarely.
   std::vector<std::pair<const RoadPiece*, Vec2>> crossed_by(const Segment& line, Level level) const;
 

@@ -256,7 +256,7 @@ void draft_signals(const Map& map, const RoadNodes& nodes, std::span<const Cross
                    CityDraft& draft) {
   for (const Crosswalk& crosswalk : crosswalks) {
     draft.city.roads.crossings.push_back(
-        {crosswalk.area(), crosswalk.piece->way->level, crosswalk.is_marked});
+        {crosswalk.area(), crosswalk.piece->way->level, crosswalk.is_marked == true});
   }
   SignalPlacer placer(nodes, crosswalks);
   std::vector<std::pair<const MapPoint*, const RoadNode*>> signals;

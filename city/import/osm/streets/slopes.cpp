@@ -52,12 +52,15 @@ class SlopeDrafter {
     std::map<OsmId, float> rises;
     for (const OsmId joint : joints) {
       const Level base = std::ranges::min(nodes_.at(joint).levels(), {}, depth_of);
-      rises[joint] = std::abs(height_of(level) - height_at(joint, base));
+      joint_heights_[joint] = height_at(joint, base);
+      rises[joint] = std::abs(height_of(level) - joint_heights_[joint]);
     }
     for (const auto& [joint, rise] : rises) {
       add_ramp(level, joint, rise, rises);
     }
   }
+
+  const std::map<OsmId, float>& joint_heights() const { return joint_heights_; }
 
   void add_slopes(const Way& way) {
     constexpr float max_slope_length = 1.5F;
@@ -213,12 +216,13 @@ class SlopeDrafter {
   CityDraft& draft_;
   std::map<std::pair<Level, OsmId>, std::vector<Ramp>> ramps_;
   std::vector<Fan> fans_;
+  std::map<OsmId, float> joint_heights_;
 };
 
 }  // namespace
 
-void draft_slopes(std::span<const Way> ways, const WayNodes& nodes, std::span<const OsmId> joints,
-                  CityDraft& draft) {
+std::map<OsmId, float> draft_slopes(std::span<const Way> ways, const WayNodes& nodes,
+                                    std::span<const OsmId> joints, CityDraft& draft) {
   // Work outwards from the ground, because a joint can lie on the ramp of a nearer level.
   std::map<std::pair<int, Level>, std::vector<OsmId>> joints_by_depth;
   for (const OsmId joint : joints) {
@@ -235,6 +239,7 @@ void draft_slopes(std::span<const Way> ways, const WayNodes& nodes, std::span<co
   for (const Way& way : ways) {
     if (way.level != ground_level) drafter.add_slopes(way);
   }
+  return drafter.joint_heights();
 }
 
 }  // namespace throng::city

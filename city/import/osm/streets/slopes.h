@@ -19,7 +19,8 @@ constexpr int depth_of(Level level) {
 
 /// Gives the ways their heights. At each of `joints`, all levels have the height of the one that is
 /// nearest the ground, and from there each ramps to its own.
-void draft_slopes(std::span<const Way> ways, const WayNodes& nodes, std::span<const OsmId> joints,
-                  CityDraft& draft);
+/// Returns the height at each joint.
+std::map<OsmId, float> draft_slopes(std::span<const Way> ways, const WayNodes& nodes,
+                                    std::span<const OsmId> joints, CityDraft& draft);
 
 }  // namespace throng::city

@@ -385,6 +385,19 @@ class StreetDrafter {
   StreetLines lines_;
 };
 
+/// Returns the ways that only vehicles may use, as minor ways. They have no ground, but signals.
+std::vector<Way> unwalked_ways(const Map& map) {
+  std::vector<Way> ways;
+  for (const MapLine& line : map.lines) {
+    if (!line.tags.has("highway") || admits_walkers(line.tags)) continue;
+    Way way = way_of(line);
+    if (way.profile.use != WayUse::none || !(way.is_driven[0] || way.is_driven[1])) continue;
+    way.profile = {.use = WayUse::shared, .half_width = way.profile.half_width};
+    ways.push_back(way);
+  }
+  return ways;
+}
+
 }  // namespace
 
 StreetLines draft_streets(const Map& map, std::span<const Way> ways, const StreetBounds& bounds,
@@ -403,11 +416,16 @@ StreetLines draft_streets(const Map& map, std::span<const Way> ways, const Stree
   for (const Road& road : roads) {
     record_widths(road, widths);
   }
+  const std::vector<Way> unwalked = unwalked_ways(map);
+  const RoadLines no_roads({}, ground_level);
+  for (const Way& way : unwalked) {
+    roads.push_back(fit_road(way, {unbounded.barriers, unbounded.building_walls, no_roads}));
+  }
 
   // A junction can have arms on several levels, as at the end of a bridge.
   const RoadNodes nodes(map, roads);
-  const InferredCrossings inferred = infer_crossings(ways, roads, nodes, bounds, draft);
-  draft_signals(map, nodes, find_crosswalks(map, ways, roads, inferred.crossings), draft);
+  const InferredCrossings inferred = infer_crossings(map, ways, roads, nodes, bounds, draft);
+  draft_signals(map, nodes, find_crosswalks(map, ways, roads, nodes, inferred.crossings), draft);
   StreetLines on_the_ground;
   for (auto& [level, drafter] : drafters) {
     StreetLines lines = std::move(drafter).draft(map, roads, nodes, inferred);

@@ -85,9 +85,12 @@ WayNodes index_nodes(const Map& map, std::span<const Way> ways) {
     index.for_each_at(node.point, [&](std::uint32_t near) {
       if (is_attached(node, areas[near])) node.areas.push_back(areas[near]);
     });
-    if (node.ways.size() > 1 || !is_end_of_way(node.ways.front())) continue;
+    const auto& use = node.ways.front();
+    if (node.ways.size() > 1 || !is_end_of_way(use) ||
+        use.first->line->is_cut[use.second == 0 ? 0 : 1])
+      continue;
     index.for_each_at(node.point, [&](std::uint32_t near) {
-      if (node.areas.empty() && comes_out_on(*node.ways.front().first, node.point, areas[near]))
+      if (node.areas.empty() && comes_out_on(*use.first, node.point, areas[near]))
         node.areas.push_back(areas[near]);
     });
   }
