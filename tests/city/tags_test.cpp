@@ -458,6 +458,7 @@ TEST(TagReport, NamesEveryMovementTagThatIsNotObeyed) {
                 {"proposed + oneway=yes", ""},
                 {"footway + sidewalk=both", "ignored sidewalk"},
                 {"footway + width=0.2", "clamped width"},
+                {"steps + wheelchair=yes", "ignored wheelchair"},
                 {"steps + conveying=odd", "ignored conveying"},
                 {"steps + conveying=yes", "guessed conveying"}});
   expect_cases("",

@@ -75,10 +75,14 @@ void report_tags(const Map& map, ImportReport& report) {
   }
   for (const MapPoint& point : map.points) {
     const Tags& own = point.tags;
-    if (!on_ways.contains(point.id) && own["barrier"].empty() && own["entrance"].empty()) continue;
-    const TagReader tags(own);
-    read_node(tags);
-    add_findings(tags, MapObject::node(point.id), report);
+    const MapObject node = MapObject::node(point.id);
+    if (on_ways.contains(point.id) || !own["barrier"].empty() || !own["entrance"].empty()) {
+      const TagReader tags(own);
+      read_node(tags);
+      add_findings(tags, node, report);
+    } else if (own.is("wheelchair", {"no"})) {
+      add_findings(own, node, report, "wheelchair");
+    }
   }
   for (const MapRelation& relation : map.relations) {
     if (!is_turn_restriction(relation.tags)) continue;
