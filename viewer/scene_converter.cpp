@@ -111,6 +111,8 @@ struct FoundFiles : osgDB::FindFileCallback {
 osg::ref_ptr<osg::Node> read(const Path& path) {
   const auto extension = fold(path.extension().string()).substr(path.has_extension() ? 1 : 0);
   osgDB::ReaderWriter* reader = osgDB::Registry::instance()->getReaderWriterForExtension(extension);
+  if (extension == "wkt")
+    throw InputError("is a floor in WKT; name it in a scenario, as `walkable` under [city]");
   if (reader == nullptr || extension.empty())
     throw InputError(
         "is not a map (.osm, .osm.pbf, .osm.gz, .osm.bz2), a compiled .city, a scenario (.toml), "

@@ -127,7 +127,10 @@ void check_brackets(std::string_view text, const auto& fail) {
     if (depth != 0 || text[at] != ')') continue;
     if (const std::size_t more = text.find_first_not_of(" \t\r\n;", at + 1);
         more != std::string_view::npos)
-      fail(more, "goes on after its last bracket; put several polygons in a GEOMETRYCOLLECTION");
+      fail(more,
+           text[more] == '"'
+               ? "has a quote after its last bracket; is it a table? Keep only the WKT"
+               : "goes on after its last bracket; put several polygons in a GEOMETRYCOLLECTION");
   }
 }
 

@@ -134,7 +134,9 @@ GroundCosts::GroundCosts(const std::vector<float>& weights, GroundTags in_use) :
 float GroundCosts::of(GroundTags tags) const {
   constexpr float narrow_weight = 3;
   constexpr float slit_weight = 50;
-  if ((tags & tag::not_step_free) != 0 && weights_[tag::steps_bit] == infinity) return forbidden;
+  // Somebody who needs a step-free route does not leave closed ground by steps or a stile either.
+  if ((tags & (tag::not_step_free | tag::steps)) != 0 && weights_[tag::steps_bit] == infinity)
+    return (tags & tag::closed) != 0 ? forbidden * forbidden : forbidden;
   float cost = scale_ * ((tags & tag::slit) != 0     ? slit_weight
                          : (tags & tag::narrow) != 0 ? narrow_weight
                                                      : 1);

@@ -94,9 +94,13 @@ class Router::SearchState {
     const auto route = goals.empty() ? to_point(query, weights) : to_places(query, goals, weights);
     if (route) return {*route, route->empty() ? "no other way is clearly quicker" : ""};
     if (query.danger) return {escape(query, weights).route, explain(query, goals, label), true};
-    return {{},
-            explain(query, goals, label),
-            has_changes() && unblocked().has_route(query, goals, weights.costs())};
+    RouteAnswer failed{{},
+                       explain(query, goals, label),
+                       has_changes() && unblocked().has_route(query, goals, weights.costs())};
+    if (failed.is_blocked && failed.failure.starts_with("there is no way") &&
+        are_only_hours_in_the_way())
+      failed.failure += " at this time, by the map's opening hours";
+    return failed;
   }
 
   std::optional<Reachability::Part> part_at_start(const RouteQuery& query,
@@ -339,6 +343,16 @@ class Router::SearchState {
     const std::scoped_lock lock(unblocked_mutex_);
     if (!unblocked_) unblocked_.emplace(atlas_, compiled_navmesh_, unblocked_shafts_);
     return *unblocked_;
+  }
+
+  bool are_only_hours_in_the_way() const {
+    bool has_hours = false;
+    for (const CityEdit& edit : atlas_.overlay().edits()) {
+      if (!edit.after_hours && !edit.object && !edit.placed_building) return false;
+      has_hours = has_hours ||
+                  (edit.after_hours && !(edit.patches.empty() && edit.after_hours->lifts.empty()));
+    }
+    return has_hours && former_shafts_.empty();
   }
 
   bool has_changes() const { return !atlas_.overlay().edits().empty() || !former_shafts_.empty(); }

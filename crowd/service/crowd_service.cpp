@@ -82,6 +82,8 @@ void post_waits(const Outbox& outbox, proto::Participant& participant) {
     // A scenario's author may not know that the map has opening hours.
     if (has_begun && wait.why.find("\" is closed ") != std::string::npos)
       participant.warn(fmt::format("people wait, because {} by the map's opening hours", wait.why));
+    if (has_begun && wait.why.ends_with("opening hours"))
+      participant.warn("people wait, because " + wait.why);
     if (!wait.was_ordered || wait.kind == Kind::dropped) continue;
     proto::GroupReport report;
     report.set_group(wait.who);

@@ -180,6 +180,19 @@ def test_a_closed_park_lets_people_out_but_not_in(play, hours_on):
     assert story(done) == ["blocked Garden", "arrived street"]
 
 
+def test_a_wheelchair_leaves_a_closed_park_by_a_gate_that_it_fits_through(play):
+    sketch = street()
+    sketch.way([(0, -20), (0, 0), (0, 5), (0, 20)], highway="footway")
+    sketch.way([(20, 0), (20, 5), (20, 20)], highway="footway")
+    sketch.way([(-15, 5), (0, 5), (20, 5), (25, 5), (25, 35), (-15, 35), (-15, 5)], leisure="park",
+               barrier="fence", opening_hours="06:00-08:00")
+    sketch.node((0, 5), barrier="kissing_gate", opening_hours="06:00-08:00")
+    sketch.node((20, 5), barrier="gate", opening_hours="06:00-08:00")
+    user = walker(0, 9, "street") + "mix = {wheelchair = 1}"
+    done = play(sketch, spot("street", 10, 0) + user, 70)
+    assert story(done) == ["arrived street"] and max(path(done))[0] > 18
+
+
 def test_a_lift_runs_only_within_its_hours(play):
     sketch = Sketch()
     sketch.way([(-15, 0), (0, 0)], highway="footway")
@@ -187,6 +200,7 @@ def test_a_lift_runs_only_within_its_hours(play):
     sketch.node((0, 0), highway="elevator", opening_hours=DAYTIME)
     done = play(sketch, spot("top", 12, 0, 1) + walker(-12, 0, "top"), 130)
     assert story(done) == ["blocked top", "arrived top"]
+    assert "by the map's opening hours" in str(events(done, "blocked"))
     assert events(done, "boarded")[0]["time"] > 60
 
 

@@ -103,6 +103,7 @@ class GateDrafter {
       add_opening(dot(span.forward(), heading) < 0 ? span.reversed() : span, heading != Vec2{},
                   gate);
     }
+    if (!rule.open.is_always()) ++draft_.report.found["gates with opening hours"];
     if (!rule.is_step_free) ++draft_.report.found["barriers that wheelchairs cannot pass"];
     if (heading != Vec2{}) ++draft_.report.found["gates that are one-way for walkers"];
   }

@@ -130,7 +130,9 @@ Map empty_map_for(const OsmObjects& objects, const std::optional<GeoBounds>& bbo
     if (!members.contains(id)) in_no_relation.extend(box);
   }
   if (!all_ways.valid())
-    throw InputError("the map has no streets or paths{}", bbox ? " within --bbox" : "");
+    throw InputError(
+        "the map has no streets or paths{}",
+        bbox ? " within --bbox, whose order is west,south,east,north (longitude first)" : "");
   const osmium::Box& wanted = asked_for.valid()     ? asked_for
                               : all_streets.valid() ? all_streets
                                                     : all_ways;
