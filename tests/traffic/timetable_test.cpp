@@ -114,6 +114,15 @@ TEST_F(Feed, AStopThatNoRoadPassesIsNamed) {
   EXPECT_THAT(world.events_of("unrouted").front().why, HasSubstr("passes \"field\""));
 }
 
+TEST_F(Feed, AServiceOrAShapeThatIsNotThereIsNamed) {
+  add_shape("s", {{-300, 0}, {300, 0}});
+  add_trip("a", {"west,9:00,9:00", "east,9:05,9:05"}, "Week");
+  add_trip("b", {"west,9:00,9:00", "east,9:05,9:05"}, "week", "S");
+  EXPECT_THAT(TestWorld(scenario()).events_of("unrouted"),
+              ElementsAre(testing::Field(&LogEvent::why, HasSubstr("service_id \"Week\"")),
+                          testing::Field(&LogEvent::why, HasSubstr("shape \"S\""))));
+}
+
 TEST_F(Feed, TripsOnDemandAreLeftOutByName) {
   const auto add_trips_on_demand = [&] {
     add_trip("zone", {",,,2,1,,north,8:00:00", ",,,1,2,,north,8:00:00"});

@@ -64,7 +64,7 @@ class TripReader {
     std::erase_if(all_.trips, [](const FeedTrip& trip) { return trip.calls.size() < 2; });
     std::ranges::for_each(all_.trips, [&](FeedTrip& trip) { set_times(trip); });
     list_on_demand_trips();
-    if (all_.trips.empty() && (has_scheduled_trips_ || all_.omissions.empty()))
+    if (all_.trips.empty() && (has_scheduled_trips_ || on_demand_.empty()))
       throw InputError("{}: {}", feed_.path().string(), why_no_trips());
     return std::move(all_);
   }
@@ -135,7 +135,7 @@ class TripReader {
   }
 
   void read_trip_rows() {
-    std::map<std::string, ServiceDays> calendars = read_calendars(feed_);
+    const std::map<std::string, ServiceDays> calendars = read_calendars(feed_);
     std::map<std::string, std::size_t> service_numbers;
     feed_.read("trips.txt", [&](const FeedRow& row) {
       const Route& route = row_named_by(row, "route_id", routes_);
@@ -151,8 +151,12 @@ class TripReader {
       if (!is_simulated(route.type)) return;
       const auto [service, is_first_use] =
           service_numbers.try_emplace(std::string(row.require("service_id")), all_.services.size());
-      // A service that no calendar lists never runs.
-      if (is_first_use) all_.services.push_back(std::move(calendars[service->first]));
+      const auto calendar = calendars.find(service->first);
+      const bool is_listed = calendar != calendars.end();
+      if (is_first_use) all_.services.push_back(is_listed ? calendar->second : ServiceDays());
+      if (!is_listed)
+        all_.omissions.insert({route.name, fmt::format("no calendar has its service_id \"{}\"",
+                                                       to_valid_utf8(service->first))});
       const std::string sign = to_valid_utf8(row["trip_headsign"]);
       number->second = all_.trips.size();
       all_.trips.push_back({to_valid_utf8(id),
@@ -273,7 +277,7 @@ class TripReader {
     for (const auto& [line, trips] : on_demand_) {
       const std::span named = std::span(trips).first(std::min(trips.size(), max_names));
       const std::size_t more = trips.size() - named.size();
-      all_.omissions.push_back(
+      all_.omissions.insert(
           {line, fmt::format("it has service on demand in the trip{} \"{}\"{}",
                              trips.size() > 1 ? "s" : "", fmt::join(named, "\", \""),
                              more > 0 ? fmt::format(" and {} more", more) : "")});

@@ -41,7 +41,7 @@ struct FeedTrips {
   std::vector<FeedStop> stops;
   std::vector<ServiceDays> services;
   std::vector<FeedTrip> trips;
-  std::vector<Timetable::Omission> omissions;
+  std::set<Timetable::Omission> omissions;
 };
 
 /// Without an area, every stop counts as on the map. Throws InputError if the feed is invalid, and

@@ -29,6 +29,13 @@ class TimetableBuilder {
       if (wants_shapes && !trip.shape.empty()) wanted.insert(trip.shape);
     }
     shapes_ = read_shapes(feed, wanted);
+    std::set<Timetable::Omission> omissions = all.omissions;
+    for (const FeedTrip& trip : all.trips) {
+      if (feed.has("shapes.txt") && wanted.contains(trip.shape) && !shapes_.contains(trip.shape))
+        omissions.insert({trip.name, fmt::format("shapes.txt does not have its shape \"{}\"",
+                                                 to_valid_utf8(trip.shape))});
+    }
+    timetable_.omissions.assign(omissions.begin(), omissions.end());
   }
 
   Timetable build(Date start) && {
@@ -42,7 +49,6 @@ class TimetableBuilder {
     for (Timetable::Pattern& pattern : timetable_.patterns) {
       std::ranges::stable_sort(pattern.departures, {}, &Timetable::Departure::start);
     }
-    timetable_.omissions = all_.omissions;
     return std::move(timetable_);
   }
 
