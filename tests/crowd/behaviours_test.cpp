@@ -37,17 +37,11 @@ TEST(Goals, SomebodyWhoGetsLostStillPassesTheGoalThatTheirGroupHasPassed) {
       "flock = false\ngoals = [[5, 55], [55, 5]]",
       wkt_box(0, 0, 60, 60)));
   ASSERT_TRUE(world.step_until([&] { return !world.events_of("passed").empty(); }, 300));
-  const PersonId last = std::ranges::min(world.bodies(), {}, [](const agentlib::Body& body) {
-                          return body.position.y;
-                        }).id;
-  world.crowds.executor().handle_notice({last, agentlib::Progress::lost});
+  const std::size_t last = world.positions()[0].y < world.positions()[1].y ? 0 : 1;
+  world.crowds.executor().handle_notice({world.bodies()[last].id, agentlib::Progress::lost});
   for (const Vec2 goal : {Vec2{5, 55}, Vec2{55, 5}}) {
-    EXPECT_TRUE(world.step_until(
-        [&] {
-          return distance(world.population.people().body_of(last)->position,
-                          goal - world.origin()) < 3;
-        },
-        1200));
+    EXPECT_TRUE(
+        world.step_until([&] { return distance(world.positions()[last], goal) < 3; }, 1200));
   }
 }
 
