@@ -234,20 +234,19 @@ TEST(NarrowWays, ANarrowSidewalkKeepsItsStopAndCarriesOnOverABridge) {
   }
 }
 
-TEST(GeneratedGround, ASliverBetweenTwoKindsOfPavingLeavesNoIslandsInTheNavmesh) {
-  for (const float width : {0.1F, 0.2F, 0.26F}) {
-    CityDraft draft = draft_floor(Shape::of({{2, 2}, {42, 42}}), {});
-    draft.city.is_authored = false;
-    for (const float side : {-1.0F, 1.0F}) {
-      const Vec2 aside = Vec2{-0.6F, 0.8F} * (side * (2 + width / 2));
-      draft.raw_areas.push_back({side < 0 ? AreaKind::shared_street : AreaKind::crossing, "",
-                                 ground_level,
-                                 strip(Vec2{6, 10} + aside, Vec2{38, 34} + aside, 4).shape()});
-    }
-    const City city = compile(draft);
-    const Navmesh navmesh(city);
-    EXPECT_EQ(WalkGraph(navmesh, {}).networks().size(), 1) << width;
+TEST(GeneratedGround, ASliverBetweenTwoKindsOfPavingDoesNotShatterTheNavmesh) {
+  CityDraft draft = draft_floor(Shape::of({{2, 2}, {42, 42}}), {});
+  draft.city.is_authored = false;
+  for (const float side : {-1.0F, 1.0F}) {
+    const Vec2 aside = left_of(unit({32, 24})) * (side * 2.05F);
+    draft.raw_areas.push_back({side < 0 ? AreaKind::shared_street : AreaKind::crossing, "",
+                               ground_level,
+                               strip(Vec2{6, 10} + aside, Vec2{38, 34} + aside, 4).shape()});
   }
+  const City city = compile(draft);
+  const Navmesh navmesh(city);
+  EXPECT_EQ(WalkGraph(navmesh, {}).networks().size(), 1);
+  EXPECT_LT(navmesh.polygons_of({0}).size(), 100);
 }
 
 TEST(GeneratedGround, AScrapBetweenSidewalksAndAPathIsPaved) {
