@@ -133,6 +133,7 @@ def test_a_way_is_open_in_the_directions_of_its_tags(tmp_path, tags, directions)
 
 @pytest.mark.parametrize("gate, way, directions", [
     ("barrier=turnstile oneway=yes", "highway=footway", ["east"]),
+    ("barrier=turnstile direction=backward", "highway=footway", ["west"]),
     ("barrier=gate oneway:foot=-1", "highway=footway", ["west"]),
     ("barrier=full-height_turnstile", "highway=footway", ["east", "west"]),
     ("barrier=kissing_gate access=private", "highway=footway width=6", []),
