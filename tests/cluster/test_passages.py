@@ -279,9 +279,9 @@ def test_a_conveyor_adds_its_speed_and_carries_those_who_stand(tmp_path):
         speed = 1
         speed_spread = 0
         """, 45)
-    (stander, _), (walker, _) = walked.crossings(1, 6)
-    assert 6 / stander == pytest.approx(0.65, abs=0.1)
-    assert 12 / (walker - walked.crossings(1, -6)[0][0]) == pytest.approx(1.65, abs=0.15)
+    (stander, _), (walker, _) = walked.crossings(1, 4)
+    assert 4 / stander == pytest.approx(0.65, abs=0.1)
+    assert 8 / (walker - walked.crossings(1, -4)[0][0]) == pytest.approx(1.65, abs=0.15)
 
 
 def test_an_escalator_does_not_carry_off_those_who_pass_its_foot(tmp_path):
