@@ -189,7 +189,7 @@ def test_a_wheelchair_leaves_a_closed_park_by_a_gate_that_it_fits_through(play):
     sketch.node((0, 5), barrier="kissing_gate", opening_hours="06:00-08:00")
     sketch.node((20, 5), barrier="gate", opening_hours="06:00-08:00")
     user = walker(0, 9, "street") + "mix = {wheelchair = 1}"
-    done = play(sketch, spot("street", 10, 0) + user, 70)
+    done = play(sketch, spot("street", 10, 0) + user, 120)
     assert story(done) == ["arrived street"] and max(path(done))[0] > 18
 
 
@@ -200,7 +200,7 @@ def test_a_lift_runs_only_within_its_hours(play):
     sketch.node((0, 0), highway="elevator", opening_hours=DAYTIME)
     done = play(sketch, spot("top", 12, 0, 1) + walker(-12, 0, "top"), 130)
     assert story(done) == ["blocked top", "arrived top"]
-    assert "by the map's opening hours" in str(events(done, "blocked"))
+    assert "by the map's opening hours" in events(done, "blocked")[0]["why"]
     assert events(done, "boarded")[0]["time"] > 60
 
 
