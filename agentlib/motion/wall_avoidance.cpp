@@ -51,7 +51,7 @@ Vec2 constrain_step(std::span<const WallQuad> walls, Vec2 position, Vec2 wanted,
   if (constraint_count < 2) return step;
   // In a corner, sliding along one wall leads into the other. Shortening a step breaks no limit.
   constexpr float slack = 0.01F;
-  constexpr float rounding = 1e-7F;
+  constexpr float rounding = 1e-5F;
   float share = 1;
   float least_separation = standoff.radius;
   for_each_constraint(walls, position, reach, [&](const WallConstraint& constraint) {
@@ -65,8 +65,13 @@ Vec2 constrain_step(std::span<const WallQuad> walls, Vec2 position, Vec2 wanted,
   // pinched must be able to slip out at either end.
   constexpr float pinched_radius = 0.05F;
   const bool is_pinched = least_separation < standoff.radius - 2 * slack;
-  return constrain_step(walls, position, wanted,
-                        {is_pinched ? pinched_radius : standoff.radius, 0});
+  const Standoff still{is_pinched ? pinched_radius : standoff.radius, 0};
+  // Only short steps can follow the curve between two corners that leave little room.
+  for (const float scale : {1.0F, 0.25F, 0.05F}) {
+    step = constrain_step(walls, position, wanted * scale, still);
+    if (length(step) > 10 * rounding) break;
+  }
+  return step;
 }
 
 }  // namespace

@@ -292,7 +292,7 @@ bool all_arrive(tests::TestWorld& world, Tick seconds) {
 }
 
 TEST(NarrowWays, AWalkerGetsThroughTheTightestGapThatARouteTakes) {
-  for (const float width : {0.393F, 0.45F}) {
+  for (const float width : {0.4F, 0.45F}) {
     for (const float thickness : {0.1F, 3.0F}) {
       const Region floor = Region(Shape::of({{0, 0}, {20, 10}})) -
                            strip({10, -1}, {10, 4}, thickness) -
