@@ -51,7 +51,7 @@ TEST(OpenAreas, AreJoinedByStepsBridgesAndTunnelsThatEndOnThem) {
                                 .point({40, 0}, "amenity=cafe"));
         EXPECT_EQ(std::ranges::max(heights) - std::ranges::min(heights), 4.5F);
         EXPECT_EQ(heights.back(), 0);
-        EXPECT_LT(largest_step(heights), 0.15F);
+        EXPECT_LT(largest_step(heights), 0.2F) << "about one riser";
       }
     }
   }

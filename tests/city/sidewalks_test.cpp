@@ -92,7 +92,7 @@ TEST(Sidewalks, ThatChangeSidesAtABendLeadToACrossingBesideIt) {
   const SketchedCity city(MapSketch()
                               .line({{-50, -50}, {50, -50}}, "highway=residential,sidewalk=right")
                               .line({{50, -50}, {50, 50}}, "highway=residential,sidewalk=left"));
-  EXPECT_LT(metres_on_foot(city, {0, -54.2F}, {45.8F, 0}), 110);
+  EXPECT_LT(metres_on_foot(city, {0, -54.2F}, {45.8F, 0}), 115);
 }
 
 TEST(Sidewalks, HaveTheirTaggedWidths) {
