@@ -14,7 +14,7 @@ namespace {
 Import finish(CityDraft& draft, const CompileProgress& progress) {
   City city = compile(draft, progress);
   if (city.tiles.size() == 0 && city.roads.links.size() == 0)
-    throw InputError("there is nowhere to walk");
+    throw InputError("there is nowhere to walk or drive");
   validate_city(city, "the city cannot be used");
   return {std::move(city), std::move(draft.report)};
 }

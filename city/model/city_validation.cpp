@@ -144,6 +144,12 @@ void check_passages(const City& city) {
   });
 }
 
+/// Finding the next change can take every rule through every day of a run.
+void check_hours(const auto&... holders_of_hours) {
+  constexpr std::size_t max_bytes = 1 << 16;
+  expect((to_bytes(holders_of_hours).size() + ...) <= max_bytes, "its hours have too many rules");
+}
+
 void check_timed_closures(const City& city) {
   check_each("timed_closures", city.timed_closures, [&](const TimedClosure& closure) {
     check_each("doors", closure.doors,
@@ -154,9 +160,7 @@ void check_timed_closures(const City& city) {
       expect(!patch.shape.empty(), "has no shape");
       check_known_levels(std::array{patch.level}, city);
     });
-    // Finding the next change can take every rule through every day of a run.
-    constexpr std::size_t max_bytes_of_hours = 1 << 16;
-    expect(to_bytes(closure.open).size() <= max_bytes_of_hours, "its hours have too many rules");
+    check_hours(closure.open);
   });
 }
 
@@ -196,6 +200,7 @@ void check_links(const RoadGraphs& roads) {
     expect_between("half_width", link.half_width, 0.5, 50);
     expect_between("lanes", link.lanes, 0, 16);
     expect_between("oncoming_lanes", link.oncoming_lanes, 0, 16);
+    check_hours(link.access_rules, link.speed_rules, link.bus_lane_hours);
     check_each("speed_rules", link.speed_rules, [](const RoadGraphs::SpeedRule& rule) {
       expect_between("speed", rule.speed, 1, 100);
     });
@@ -213,11 +218,15 @@ void check_roads(const RoadGraphs& roads) {
   check_each("turn_bans", roads.turn_bans, [&](const RoadGraphs::TurnBan& ban) {
     expect(ban.links.size() >= 2, "has fewer than two links");
     check_link_ids(ban.links);
+    check_hours(ban.access_rules);
   });
   const auto check_node = [&](const auto& item) {
     expect(item.node < roads.nodes.size(), "has an unknown node");
   };
-  check_each("barriers", roads.barriers, check_node);
+  check_each("barriers", roads.barriers, [&](const auto& barrier) {
+    check_node(barrier);
+    check_hours(barrier.access_rules);
+  });
   check_each("turning_places", roads.turning_places, [&](const RoadGraphs::TurningPlace& place) {
     check_node(place);
     expect_between("radius", place.radius, 0, 100);
@@ -232,6 +241,7 @@ void check_roads(const RoadGraphs& roads) {
   check_each("bus_routes", roads.bus_routes, [&](const RoadGraphs::BusRoute& route) {
     check_link_ids(route.links);
     check_shared_name(route.name);
+    check_hours(route.hours, route.timed_intervals);
     expect(std::ranges::is_sorted(route.links), "its links are out of order");
     expect(route.stops.size() <= max_bus_stops, "has too many stops");
     expect_between("interval", route.interval, 60 * ticks_per_second, ticks_per_day);

@@ -44,7 +44,12 @@ TEST(CityValidation, NamesTheFieldAndTheCause) {
       {"areas[2]: its parent cannot", [](City& c) { c.areas[{2}].parent = {2}; }},
       {"areas[2]: its parent cannot", [](City& c) { c.areas[{2}].kind = quarter; }},
       {"name is too long", [](City& c) { c.areas[{3}].name.assign(5000, 'a'); }},
-      {"there is nowhere to walk", [](City& c) { c.tiles = {}; }},
+      {"there is nowhere to walk",
+       [](City& c) { std::tie(c.tiles, c.roads) = std::tuple<decltype(c.tiles), RoadGraphs>(); }},
+      {"links[0]: its hours have too many rules",
+       [](City& c) {
+         c.roads.links[{0}].bus_lane_hours = OpeningHours(std::vector<HoursRule>(10000));
+       }},
       {"tiles[0].row: is", [](City& c) { c.tiles[{0}].key.row = INT32_MIN; }},
       {"tiles[1]: is out of order", [](City& c) { c.tiles[{1}] = c.tiles[{0}]; }},
       {"tiles[0]: is on an unknown level", [](City& c) { c.levels.clear(); }},

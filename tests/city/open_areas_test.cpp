@@ -57,6 +57,31 @@ TEST(OpenAreas, AreJoinedByStepsBridgesAndTunnelsThatEndOnThem) {
   }
 }
 
+TEST(Lifts, AreMappedAsNodesOrOutlinesAndReportedIfTheyLeadNowhere) {
+  const auto imported = [](bool is_outline, const char* level) {
+    MapSketch sketch = footway_up_to(0);
+    sketch.line({{is_outline ? 2.0F : 0.0F, 0}, {50, 0}},
+                fmt::format("highway=footway,level={}", level));
+    if (is_outline) {
+      sketch.line({{0, 0}, {0, -1}, {2, -1}, {2, 0}, {2, 1}, {0, 1}, {0, 0}}, "highway=elevator");
+    } else {
+      sketch.point({0, 0}, "highway=elevator");
+    }
+    return import_map_xml(sketch.xml(), "");
+  };
+  const TagFinding dropped{TagFinding::Treatment::dropped, "highway", "elevator",
+                           "the lift meets ways on only one level"};
+  for (const bool is_outline : {false, true}) {
+    SCOPED_TRACE(is_outline);
+    const Import with_lift = imported(is_outline, "-1");
+    ASSERT_EQ(with_lift.city.shafts.size(), 1);
+    EXPECT_EQ(with_lift.city.shafts[0].levels, (std::vector<Level>{-1, 0}));
+    EXPECT_TRUE(with_lift.city.joints.empty());
+    EXPECT_FALSE(with_lift.report.tags.contains(dropped));
+    EXPECT_TRUE(imported(is_outline, "0").report.tags.contains(dropped));
+  }
+}
+
 TEST(OpenAreas, OffTheGroundAreReachedWithoutAJump) {
   for (const auto& [way, from, to] : {std::tuple{"highway=steps", -10.0F, 10.0F},
                                       {"highway=steps,level=0;-1", 5.0F, 10.0F},

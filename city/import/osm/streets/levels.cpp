@@ -7,23 +7,60 @@
 namespace throng::city {
 namespace {
 
+/// A lift as it is mapped: one node, or the nodes of its outline.
+struct MappedLift {
+  MapObject object;
+  const Tags& tags;
+  std::span<const OsmId> nodes;
+};
+
+std::vector<MappedLift> lifts_of(const Map& map, const WayNodes& nodes, std::span<const Way> ways) {
+  std::vector<MappedLift> lifts;
+  for (const auto& [id, node] : nodes) {
+    if (node_profile_of(map.tags_at(id)).is_lift)
+      lifts.push_back({MapObject::node(id), map.tags_at(id), {&id, 1}});
+  }
+  for (const Way& way : ways) {
+    const MapLine& line = *way.line;
+    const auto is_lift = [&](OsmId id) { return node_profile_of(map.tags_at(id)).is_lift; };
+    if (line.nodes.front() == line.nodes.back() && node_profile_of(line.tags).is_lift &&
+        std::ranges::none_of(line.nodes, is_lift))
+      lifts.push_back({MapObject::way(line.id), line.tags, line.nodes});
+  }
+  return lifts;
+}
+
 /// A lift replaces a joint and its ramps. It faces along its first way, and has a landing on all
 /// sides, because the ways on its other levels can leave in any direction.
-void add_lift(const MapPoint& point, const WayNode& node, CityDraft& draft) {
-  constexpr float landing_radius = 3.4F;
-  const std::set<Level> levels = node.levels();
-  for (const Level level : levels) {
-    draft.add({AreaKind::walking_area, "", level, Shape::disc(point.position, landing_radius)},
-              GroundEffect::passage);
+void add_lift(const MappedLift& lift, const WayNodes& nodes, CityDraft& draft) {
+  constexpr float min_landing_radius = 3.4F;
+  std::set<Level> levels;
+  Box outline;
+  for (const OsmId id : lift.nodes) {
+    levels.merge(nodes.at(id).levels());
+    outline.add(nodes.at(id).point);
   }
-  const auto [way, at] = node.ways.front();
-  const Vec2 onward = way->line->points[at == 0 ? 1 : at - 1] - point.position;
-  draft.city.shafts.push_back({point.position, {levels.begin(), levels.end()}});
-  if (OpeningHours open = hours_of(point.tags, Traveller::walker); !open.is_always())
-    draft.city.timed_closures.push_back({.open = std::move(open), .lifts = {point.position}});
-  const Position foot{point.position, *levels.begin()};
-  draft.city.props.push_back({Prop::Role::smart_object, "lift", std::string(point.tags["name"]),
-                              foot, degrees_of(onward)});
+  if (levels.size() < 2) {
+    return draft.report.add({TagFinding::Treatment::dropped, "highway", "elevator",
+                             "the lift meets ways on only one level"},
+                            lift.object);
+  }
+  const Vec2 centre = outline.centre();
+  const Shape landing =
+      Shape::disc(centre, std::max(min_landing_radius, length(outline.size()) / 2));
+  for (const Level level : levels) {
+    draft.add({AreaKind::walking_area, "", level, landing}, GroundEffect::passage);
+  }
+  const auto [way, at] = nodes.at(lift.nodes.front()).ways.front();
+  const Vec2 onward = way->line->points[at == 0 ? 1 : at - 1] - centre;
+  draft.city.shafts.push_back({centre, {levels.begin(), levels.end()}});
+  if (OpeningHours open = hours_of(lift.tags, Traveller::walker); !open.is_always())
+    draft.city.timed_closures.push_back({.open = std::move(open), .lifts = {centre}});
+  draft.city.props.push_back({Prop::Role::smart_object,
+                              "lift",
+                              std::string(lift.tags["name"]),
+                              {centre, *levels.begin()},
+                              degrees_of(onward)});
 }
 
 /// Continues a road briefly on the other level. Otherwise the sidewalk there would wrap round the
@@ -121,14 +158,15 @@ std::vector<Way> ways_of(const Map& map) {
 
 void draft_levels(const Map& map, std::span<const Way> ways, CityDraft& draft) {
   const WayNodes nodes = index_nodes(map, ways);
+  std::set<OsmId> in_lifts;
+  for (const MappedLift& lift : lifts_of(map, nodes, ways)) {
+    in_lifts.insert(lift.nodes.begin(), lift.nodes.end());
+    if (admits_walkers(lift.tags)) add_lift(lift, nodes, draft);
+  }
   std::vector<OsmId> joints;
   for (const auto& [id, node] : nodes) {
     const std::set<Level> levels = node.levels();
-    if (levels.size() < 2) continue;
-    if (node_profile_of(map.tags_at(id)).is_lift) {
-      if (admits_walkers(map.tags_at(id))) add_lift(*map.tagged_node(id), node, draft);
-      continue;
-    }
+    if (levels.size() < 2 || in_lifts.contains(id)) continue;
     joints.push_back(id);
     for (const Level level : levels) {
       for (const Level nearer : levels) {
