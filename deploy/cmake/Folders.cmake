@@ -11,8 +11,8 @@ throng_folder(migration USES base PUBLIC nlohmann_json::nlohmann_json)
 throng_folder(proto USES base schemas)
 
 throng_folder(city/model/walls USES base)
-throng_folder(city/model USES city/model/walls migration PUBLIC taocpp::pegtl
-  PRIVATE PkgConfig::geographiclib recast::Detour)
+throng_folder(city/model USES city/model/walls migration
+  PRIVATE PkgConfig::geographiclib recast::Detour $<BUILD_INTERFACE:taocpp::pegtl>)
 
 throng_folder(migration/run USES city/model proto)
 

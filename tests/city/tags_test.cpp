@@ -485,6 +485,7 @@ TEST(TagReport, CountsAnObjectOnceAndNamesDroppedBarriers) {
       sketch.node_at({100, 0})));
   const SketchedCity city(sketch);
   std::vector<std::string> lines;
+  lines.reserve(city.report.tags.size());
   for (const auto& [finding, objects] : city.report.tags) {
     lines.push_back(
         fmt::format("{} {} {}", objects.size(), name_of(finding.treatment), finding.value));

@@ -39,8 +39,8 @@ def rules(tmp_path):
 
 @pytest.mark.skipif(not (DATA / "osm/helsinki.osm.pbf").exists(), reason="no maps")
 def test_a_family_in_helsinki_buys_bread(start, rules):
-    rules.write_text(FAMILY)
-    cluster = start(DATA / "osm/helsinki.osm.pbf", "--rules", rules)
+    rules.write_text(FAMILY.replace("At 08:", "At 11:"))  # The museum opens at ten.
+    cluster = start(DATA / "osm/helsinki.osm.pbf", "--rules", rules, "--start", "11:00")
     found = cluster.say("step 6000", "where is group Family")
     cluster.stop()
     assert firings(cluster) == FIRINGS

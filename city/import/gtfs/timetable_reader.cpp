@@ -40,6 +40,7 @@ class TimetableBuilder {
 
   Timetable build(Date start) && {
     std::vector<std::uint64_t> bits;
+    bits.reserve(all_.services.size());
     for (const ServiceDays& service : all_.services) {
       bits.push_back(day_bits_of(service, start));
     }
@@ -96,6 +97,7 @@ class TimetableBuilder {
     const auto shape = shapes_.find(trip.shape);
     if (shape == shapes_.end()) return {};
     std::vector<ShapePoint> stops;
+    stops.reserve(trip.calls.size());
     for (const FeedTrip::Call& call : trip.calls) {
       stops.push_back({all_.stops[call.stop].lon_lat, call.travelled});
     }

@@ -43,17 +43,21 @@ std::unordered_map<OsmId, NodeUse> uses_of_nodes(const Map& map) {
   return uses;
 }
 
-}  // namespace
-
-void attach_barriers(Map& map, ImportReport& report) {
-  std::unordered_map<OsmId, NodeUse> uses = uses_of_nodes(map);
+void report_stray_barriers(const Map& map, std::unordered_map<OsmId, NodeUse>& uses,
+                           ImportReport& report) {
   for (const MapPoint& point : map.points) {
     const NodeUse& use = uses[point.id];
     if (point.tags.has("barrier") && use.arms == 0 && !use.is_on_barrier &&
         stops_somebody(point.tags))
       report_dropped(point.tags, "it is on no way", MapObject::node(point.id), report);
   }
+}
 
+}  // namespace
+
+void attach_barriers(Map& map, ImportReport& report) {
+  std::unordered_map<OsmId, NodeUse> uses = uses_of_nodes(map);
+  report_stray_barriers(map, uses, report);
   std::map<OsmId, MapPoint> attached;
   for (const MapLine& line : map.lines) {
     if (!line.tags.has("barrier") || line.tags.has("highway")) continue;

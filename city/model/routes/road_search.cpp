@@ -145,11 +145,35 @@ bool RoadSearch::may_turn(TravelMode travel_mode, std::span<const LinkId> path,
          RoadAccess::no;
 }
 
-void RoadSearch::run(RoadTree& tree, const Query& query) const {
+float RoadSearch::turn_seconds(LinkId from, LinkId to, const RoadTree& tree, const Query& query,
+                               const RoadRules& rules) const {
   constexpr float right_angle_seconds = 4;
   constexpr float turning_place_seconds = 10;
   /// Turning to and fro in the street is a last resort.
   constexpr float three_point_turn_seconds = 120;
+  const TravelMode mode = query.travel_mode;
+  const RoadAccess turn = access_of_turn(mode, from, to, rules, [&](auto links) {
+    LinkId taken = from;
+    for (; !links.empty() && taken == links.back(); links = links.first(links.size() - 1)) {
+      taken = tree.steps_[taken].previous;
+    }
+    return links.empty() || (!taken && ends_with(query.passed, links));
+  });
+  const RoadAccess before = rules.access(from, mode);
+  const RoadAccess after = rules.access(to, mode);
+  if (turn == RoadAccess::no || (after == RoadAccess::no && before != RoadAccess::no))
+    return infinity;
+  float seconds = right_angle_seconds * (1 - dot(directions_[from], directions_[to]));
+  if (is_u_turn(from, to))
+    seconds += turning_radius_at(roads_.links[from].to) > 0 ? turning_place_seconds
+                                                            : three_point_turn_seconds;
+  const bool goes_through =
+      turn != RoadAccess::yes || (before != RoadAccess::yes && after == RoadAccess::yes &&
+                                  tree.steps_[from].has_left_start_area);
+  return goes_through ? seconds + query.through_seconds : seconds;
+}
+
+void RoadSearch::run(RoadTree& tree, const Query& query) const {
   /// This takes a vehicle out of a closure by a short way.
   constexpr float closed_link_factor = 10;
   const TravelMode mode = query.travel_mode;
@@ -170,28 +194,6 @@ void RoadSearch::run(RoadTree& tree, const Query& query) const {
         query.goal ? distance(line.to, roads_.line_of(query.goal).to) / top_speed_ : 0;
     if (seconds < query.max_seconds) open.emplace(seconds + remaining, link, previous, seconds);
   };
-  // Infinity if the turn is not allowed.
-  const auto turn_seconds = [&](LinkId from, LinkId to) {
-    const RoadAccess turn = access_of_turn(mode, from, to, rules, [&](auto links) {
-      LinkId taken = from;
-      for (; !links.empty() && taken == links.back(); links = links.first(links.size() - 1)) {
-        taken = tree.steps_[taken].previous;
-      }
-      return links.empty() || (!taken && ends_with(query.passed, links));
-    });
-    const RoadAccess before = rules.access(from, mode);
-    const RoadAccess after = rules.access(to, mode);
-    if (turn == RoadAccess::no || (after == RoadAccess::no && before != RoadAccess::no))
-      return infinity;
-    float seconds = right_angle_seconds * (1 - dot(directions_[from], directions_[to]));
-    if (is_u_turn(from, to))
-      seconds += turning_radius_at(roads_.links[from].to) > 0 ? turning_place_seconds
-                                                              : three_point_turn_seconds;
-    const bool goes_through =
-        turn != RoadAccess::yes || (before != RoadAccess::yes && after == RoadAccess::yes &&
-                                    tree.steps_[from].has_left_start_area);
-    return goes_through ? seconds + query.through_seconds : seconds;
-  };
   for (const auto& [start, seconds] : query.starts) {
     offer(start, {}, seconds);
   }
@@ -205,7 +207,9 @@ void RoadSearch::run(RoadTree& tree, const Query& query) const {
     tree.reached_.push_back(link);
     if (link == query.goal) return;
     for (const LinkId next : links_from(roads_.links[link].to)) {
-      const float turn = tree.seconds_to(next) < infinity ? infinity : turn_seconds(link, next);
+      const float turn = tree.seconds_to(next) < infinity
+                             ? infinity
+                             : turn_seconds(link, next, tree, query, rules);
       if (turn < infinity) offer(next, link, seconds + turn);
     }
   }

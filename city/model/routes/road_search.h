@@ -78,6 +78,9 @@ class RoadSearch {
  private:
   TravelModes find_modes_turning_round(LinkId id) const;
   bool has_room_to_turn_round(LinkId id) const;
+  /// Infinity if the turn is not allowed after the path that `tree` has to `from`.
+  float turn_seconds(LinkId from, LinkId to, const RoadTree& tree, const Query& query,
+                     const RoadRules& rules) const;
   /// `has_come_along(links)` says whether the path up to and including `from` ends with `links`.
   RoadAccess access_of_turn(TravelMode travel_mode, LinkId from, LinkId to, const RoadRules& rules,
                             auto&& has_come_along) const;

@@ -222,6 +222,12 @@ class LaneNetwork::Builder {
     return roads_.links[way.links.back()].road_class;
   }
 
+  /// A bus that shifted lanes would sweep over most of the junction.
+  static TravelModes modes_that_shift(TravelModes modes, std::size_t lanes, bool is_free_choice) {
+    if (lanes == 0) return modes;
+    return is_free_choice ? modes & mask_of(TravelMode::car) : 0;
+  }
+
   void connect(CarriagewayId id) {
     const Carriageway& way = ways_[id];
     const std::vector<Exit> exits = exits_of(way);
@@ -238,11 +244,8 @@ class LaneNetwork::Builder {
           const bool is_free_choice =
               avoids_bus_lane ||
               (is_junction && is_proper && (exit.turn != Track::Turn::none || lane_shift == 1));
-          // A bus that shifted lanes would sweep over most of the junction.
           TravelModes travel_modes =
-              exit.travel_modes & (lane_shift == 0  ? exit.travel_modes
-                                   : is_free_choice ? mask_of(TravelMode::car)
-                                                    : 0);
+              modes_that_shift(exit.travel_modes, lane_shift, is_free_choice);
           // Bicycles keep to the kerb, and so does a bus that is to stop.
           const TravelModes kerb_modes =
               mask_of(TravelMode::bicycle) | (onward.has_bus_stop ? mask_of(TravelMode::bus) : 0);

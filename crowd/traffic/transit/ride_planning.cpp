@@ -3,6 +3,21 @@
 #include "crowd/traffic/transit/buses.h"
 
 namespace throng::traffic {
+namespace {
+
+/// Whether a ride between those points takes the person nearer to their goal.
+bool leads_on(Vec2 start, Vec2 end, const RideQuery& query) {
+  return distance(end, query.to) <
+             std::min(distance(query.from, query.to), distance(start, query.to)) &&
+         distance(query.from, end) > distance(query.from, start);
+}
+
+/// People who were told to take the bus should not walk most of the way.
+float weight_of_walking(const RideQuery& query) {
+  return query.walking_seconds ? 1 : 3;
+}
+
+}  // namespace
 
 std::optional<std::pair<SignedTick, BusTrip>> Buses::next_trip_at(LineId line, std::uint32_t call,
                                                                   SignedTick from, Tick now) const {
@@ -40,8 +55,7 @@ std::optional<Ride> Buses::best_ride(const RideQuery& query, Tick now) const {
   constexpr float max_stop_distance = 2000;
   // A bus arrives equally early from any stop, but is easier to miss on the way to a far one.
   constexpr float miss_risk_weight = 0.1F;
-  // People who were told to take the bus should not walk most of the way.
-  const float walking_weight = query.walking_seconds ? 1 : 3;
+  const float walking_weight = weight_of_walking(query);
   const auto seconds_between = [&](Vec2 a, Vec2 b) {
     return distance(a, b) * detour_factor / query.desired_speed;
   };
@@ -60,10 +74,7 @@ std::optional<Ride> Buses::best_ride(const RideQuery& query, Tick now) const {
       for (std::uint32_t later = call + 1; later < line.calls.size(); ++later) {
         const Vec2 end = lines_[line.calls[later].stop].exit.point;
         const float walking = (access + seconds_between(end, query.to)) * walking_weight;
-        if (!line.calls[later].rules.drops_off || walking >= least ||
-            distance(end, query.to) >= distance(query.from, query.to) ||
-            distance(end, query.to) >= distance(start, query.to) ||
-            distance(query.from, end) <= distance(query.from, start))
+        if (!line.calls[later].rules.drops_off || walking >= least || !leads_on(start, end, query))
           continue;
         if (!bus) bus = next_trip_at(id, call, there, now);
         if (!bus || is_closed(line, 0, line.calls[later].step)) break;
