@@ -48,7 +48,8 @@ TEST(CityValidation, NamesTheFieldAndTheCause) {
        [](City& c) { std::tie(c.tiles, c.roads) = std::tuple<decltype(c.tiles), RoadGraphs>(); }},
       {"links[0]: its hours have too many rules",
        [](City& c) {
-         c.roads.links[{0}].bus_lane_hours = OpeningHours(std::vector<HoursRule>(10000));
+         c.roads.links[{0}].bus_lane_hours = OpeningHours(
+             std::vector<HoursRule>(10000, HoursRule{.spans = {{{}, {.minutes_after = 60}}}}));
        }},
       {"tiles[0].row: is", [](City& c) { c.tiles[{0}].key.row = INT32_MIN; }},
       {"tiles[1]: is out of order", [](City& c) { c.tiles[{1}] = c.tiles[{0}]; }},
