@@ -1,26 +1,13 @@
-// What single tags mean. Tags are written `key=value`, with ` + ` between them.
+// What single tags mean.
 
 #include "city/import/osm/map/tags.h"
 
-#include <gmock/gmock.h>
-
 #include "city/import/osm/road_network/link_tags.h"
-#include "city/import/osm/tag_report.h"
+#include "tests/city/written_tags.h"
 #include "tests/support/map_sketch.h"
 
 namespace throng::city {
 namespace {
-
-using Cases = std::initializer_list<std::pair<std::string_view, std::string_view>>;
-
-Tags tags_written(std::string_view text) {
-  Tags tags;
-  for (const std::string_view tag : split(text, '+')) {
-    const std::size_t sign = tag.find('=');
-    tags.set(std::string(trim(tag.substr(0, sign))), std::string(trim(tag.substr(sign + 1))));
-  }
-  return tags;
-}
 
 /// On a Wednesday in May.
 bool holds_at(const OpeningHours& hours, int hour) {
@@ -40,15 +27,6 @@ std::string who_passes(const Tags& tags, int hour = 12) {
   }
   return signs;
 }
-
-void expect_cases(std::string_view common, auto&& describe, Cases cases) {
-  for (const auto& [tags, expected] : cases) {
-    const std::string all = fmt::format("{}{}", common, tags);
-    EXPECT_EQ(describe(tags_written(all)), expected) << all;
-  }
-}
-
-constexpr std::string_view on_a_street = "highway=residential + ";
 
 std::string at_noon(const Tags& tags) {
   return who_passes(tags);
@@ -404,159 +382,6 @@ TEST(TagTable, ABasementOrAFenceDoesNotRemoveAnArea) {
   EXPECT_FALSE(is_solid_building(tags_written("building=retail + level=-2;-1")));
   EXPECT_TRUE(is_park(tags_written("leisure=park + barrier=fence")));
   EXPECT_TRUE(is_square(tags_written("type=multipolygon + highway=pedestrian + barrier=wall")));
-}
-
-/// What the report says about a map of one way, whose middle node has tags too.
-std::string findings_on(const Tags& way, const Tags& node) {
-  Map map{.points = {{2, {1, 0}, node}}};
-  map.lines.push_back({1, {1, 2, 3}, {{0, 0}, {1, 0}, {2, 0}}, way});
-  ImportReport report;
-  report_tags(map, report);
-  std::string text;
-  for (const auto& [finding, objects] : report.tags) {
-    text +=
-        fmt::format("{}{} {}", text.empty() ? "" : ", ", name_of(finding.treatment), finding.key);
-  }
-  return text;
-}
-
-TEST(TagReport, NamesEveryMovementTagThatIsNotObeyed) {
-  expect_cases(on_a_street, [](const Tags& way) { return findings_on(way, {}); },
-               {{"name=High Street + surface=asphalt + sidewalk:left:surface=sett", ""},
-                {"oneway=yes + lanes=2 + turn:lanes=left|through + maxspeed=DE:urban", ""},
-                {"access=no + psv=yes + sidewalk=both + source:maxspeed=survey", ""},
-                {"maxspeed=30 + maxspeed:type=XY:urban", ""},
-                {"access=perhaps + foot=yes + vehicle=yes", "ignored access"},
-                {"access=yes;perhaps", "ignored access"},
-                {"access=unknown", "guessed access"},
-                {"access:conditional=no", "ignored access:conditional"},
-                {"access:conditional=no @ snow", "guessed access:conditional"},
-                {"hgv=no", "ignored hgv"},
-                {"barrier=guard_rail", "ignored barrier"},
-                {"oneway=sometimes", "ignored oneway"},
-                {"oneway=reversible", "guessed oneway"},
-                {"maxspeed=fast", "ignored maxspeed"},
-                {"maxspeed=500", "clamped maxspeed"},
-                {"maxspeed=XY:rural", "guessed maxspeed"},
-                {"maxspeed:advisory=20", "ignored maxspeed:advisory"},
-                {"maxspeed:type=odd", "ignored maxspeed:type"},
-                {"width=-2", "ignored width"},
-                {"width=3 cubits", "ignored width"},
-                {"est_width=900", "clamped est_width"},
-                {"lanes=many", "ignored lanes"},
-                {"lanes=99", "clamped lanes"},
-                {"lanes=1.5", "guessed lanes"},
-                {"sidewalk=this", "ignored sidewalk"},
-                {"sidewalk:both=odd", "ignored sidewalk:both"},
-                {"junction=odd", "ignored junction"},
-                {"layer=40", "clamped layer"},
-                {"level=2", "ignored level"},
-                {"cycleway=lane", "ignored cycleway"},
-                {"traffic_calming=table", "ignored traffic_calming"}});
-  expect_cases("highway=", [](const Tags& way) { return findings_on(way, {}); },
-               {{"odd + maxspeed=30", "ignored highway"},
-                {"proposed + oneway=yes", ""},
-                {"footway + sidewalk=both", "ignored sidewalk"},
-                {"footway + width=0.2", "clamped width"},
-                {"steps + wheelchair=yes", "ignored wheelchair"},
-                {"steps + conveying=odd", "ignored conveying"},
-                {"steps + conveying=yes", "guessed conveying"}});
-  expect_cases("",
-               [](const Tags& node) { return findings_on(tags_written("highway=primary"), node); },
-               {{"barrier=bollard + bicycle=yes", ""},
-                {"highway=crossing + crossing=zebra + kerb=lowered", ""},
-                {"barrier=odd", "guessed barrier"},
-                {"barrier=gate + locked=nightime", "ignored locked"},
-                {"barrier=gate + opening_hours=when we like", "ignored opening_hours"},
-                {"highway=odd", "ignored highway"},
-                {"highway=primary", "ignored highway"},
-                {"highway=traffic_signals + traffic_signals:direction=up",
-                 "ignored traffic_signals:direction"}});
-}
-
-TEST(TagReport, CountsAnObjectOnceAndNamesDroppedBarriers) {
-  // The missing node splits the way in two.
-  MapSketch sketch;
-  sketch.line(east_west, "highway=residential").point({0, 40}, "barrier=bollard");
-  sketch.raw(fmt::format(
-      "<way id='70'><nd ref='{}'/><nd ref='{}'/><nd ref='999'/><nd ref='{}'/><nd ref='{}'/>"
-      "<tag k='highway' v='service'/><tag k='maxspeed' v='slow'/></way>",
-      sketch.node_at({-100, 0}), sketch.node_at({-100, 20}), sketch.node_at({100, 20}),
-      sketch.node_at({100, 0})));
-  const SketchedCity city(sketch);
-  std::vector<std::string> lines;
-  lines.reserve(city.report.tags.size());
-  for (const auto& [finding, objects] : city.report.tags) {
-    lines.push_back(
-        fmt::format("{} {} {}", objects.size(), name_of(finding.treatment), finding.value));
-  }
-  EXPECT_THAT(lines, testing::ElementsAre("1 dropped bollard", "1 ignored slow"));
-}
-
-TEST(TagReport, PutsTheRareValuesOfAKeyOnOneLine) {
-  ImportReport report;
-  for (const int width : {1, 2, 3, 4, 5, 6}) {
-    report.add({.key = "width", .value = std::to_string(width), .why = "odd"},
-               MapObject::way(width));
-  }
-  report.add({.key = "width", .value = "6", .why = "odd"}, MapObject::way(7));
-  EXPECT_THAT(
-      list_tags(report),
-      testing::AllOf(testing::StartsWith("Tags ignored: odd\n        2  width=6  (way 6)\n"),
-                     testing::EndsWith("        2  width=4 or 5  (way 4)\n")));
-}
-
-TEST(RoadNodes, BarriersStopVehiclesWhetherDrawnAsNodesOrLines) {
-  const auto roads_with = [](auto&& draw) {
-    MapSketch sketch;
-    draw(sketch.line(east_west, "highway=residential"));
-    return import_map_xml(sketch.xml(), "Sketch").city.roads;
-  };
-  const auto node_tagged = [&](std::string_view tags) {
-    return roads_with([&](MapSketch& sketch) { sketch.point({0, 0}, tags); });
-  };
-  const auto stops_motors = testing::ElementsAre(testing::Field(
-      &RoadGraphs::Barrier::travel_modes, mask_of(TravelMode::car) | mask_of(TravelMode::bus)));
-  EXPECT_THAT(node_tagged("barrier=block").barriers, stops_motors);
-  const RoadGraphs with_line = roads_with(
-      [](MapSketch& sketch) { sketch.line({{0, -5}, {0, 0}, {0, 5}}, "barrier=bollard"); });
-  EXPECT_THAT(with_line.barriers, stops_motors);
-  EXPECT_TRUE(node_tagged("highway=crossing,bicycle=no").barriers.empty());
-  EXPECT_TRUE(node_tagged("highway=bus_stop,access=private").barriers.empty());
-  const auto is_driven = [](const RoadGraphs::Link& link) {
-    return has_mode(link.travel_modes, TravelMode::car);
-  };
-  const RoadGraphs one_way = node_tagged("barrier=lift_gate,motor_vehicle:backward=no");
-  EXPECT_EQ(std::ranges::count_if(one_way.links, is_driven), 3);
-  EXPECT_EQ(node_tagged("highway=turning_circle,diameter=24").turning_places.at(0).radius, 12);
-}
-
-TEST(RoadNodes, ATrackTooNarrowForALaneStillImports) {
-  const SketchedCity city(MapSketch()
-                              .line(east_west, "highway=residential")
-                              .line({{0, -30}, {0, 0}, {0, 30}}, "highway=track,width=0.8"));
-  EXPECT_TRUE(city.is_walkable({0, 20}));
-}
-
-TEST(RoadNodes, AnOnlyRestrictionViaAWayForbidsLeavingItAnywhere) {
-  MapSketch sketch;
-  sketch.line({{-100, 0}, {-20, 0}}, "highway=primary,oneway=yes")
-      .line({{-20, 0}, {20, 0}}, "highway=primary,oneway=yes")
-      .line({{20, 0}, {100, 0}}, "highway=primary,oneway=yes")
-      .line({{-20, 0}, {-20, 50}}, "highway=primary,oneway=yes")
-      .line({{20, 0}, {20, -50}}, "highway=primary,oneway=yes")
-      .raw(
-          "<relation id='1'><member type='way' ref='1' role='from'/>"
-          "<member type='way' ref='2' role='via'/><member type='way' ref='3' role='to'/>"
-          "<tag k='type' v='restriction'/><tag k='restriction:bus' v='only_straight_on'/>"
-          "</relation>");
-  const RoadGraphs roads = import_map_xml(sketch.xml(), "Sketch").city.roads;
-  std::vector<long> ends;
-  for (const RoadGraphs::TurnBan& ban : roads.turn_bans) {
-    EXPECT_EQ(ban.travel_modes, mask_of(TravelMode::bus));
-    ends.push_back(std::lround(roads.line_of(ban.links.back()).to.y));
-  }
-  EXPECT_THAT(ends, testing::UnorderedElementsAre(50, -50));
 }
 
 }  // namespace
